@@ -31,8 +31,8 @@ INCOMPLETE = Text("incomplete, unless activity collapsed", "数据不完整（�
 @dataclass(frozen=True)
 class Break:
     fault: PeriodFault
-    entries: list[int]
-    """The first figure after it in each of the series that share it."""
+    steps: dict[int, float]
+    """Its size in logs, by the first figure after it in each of the series that share it."""
 
 
 class Breaks:
@@ -54,9 +54,9 @@ class Breaks:
         for at in np.flatnonzero(is_candidate & ~periods.kept).tolist():
             size = self._step(at, self._growth)
             if at not in found and abs(size) > least[periods.row[at]] and self._is_break(at, size):
-                entries = [at, *self._sharing(at, size)]
-                found.update(entries)
-                yield Break(self._fault(at, size, phrases), entries)
+                steps = {at: size} | self._sharing(at, size)
+                found.update(steps)
+                yield Break(self._fault(at, size, phrases), steps)
 
     def _is_break(self, at: int, size: float) -> bool:
         periods = self._periods
@@ -93,15 +93,12 @@ class Breaks:
         added = np.where(is_running, np.diff(periods.value, prepend=0), periods.value)
         return self._growth + periods.a_year_before(self._growth), self._on_the_year_before(added)
 
-    def _sharing(self, at: int, size: float) -> list[int]:
+    def _sharing(self, at: int, size: float) -> dict[int, float]:
         periods = self._periods
         rows = {int(periods.beside(periods.row[at], name)) for name in FLOWS} - {-1, periods.row[at]}
         entries = (periods.same_period(at, row) for row in rows)
-        return [
-            each
-            for each in entries
-            if each and not periods.kept[each] and self._step(each, self._growth) / size > 1 / 2
-        ]
+        steps = {each: self._step(each, self._growth) for each in entries if each and not periods.kept[each]}
+        return {each: step for each, step in steps.items() if step / size > 1 / 2}
 
     def _fault(self, at: int, size: float, phrases: Phrases) -> PeriodFault:
         periods = self._periods

@@ -59,10 +59,10 @@ class Periods(SeriesIndex):
         """The median of each series."""
         return np.asarray(pd.Series(values).groupby(self.row).median(), dtype=np.float64)
 
-    def a_year_before(self, values: Floats | None = None) -> Floats:
-        """For each entry, the figure, or the one among `values`, for the same period of the year before."""
+    def a_year_before(self, values: Floats) -> Floats:
+        """For each entry, the one among `values` for the same period of the year before."""
         follows = np.diff(self.years, prepend=0) == 1
-        by_season = self._by_season(self.value if values is None else values)
+        by_season = self._by_season(values)
         return np.where(follows[self.column], by_season[self._season, self.column - 1], np.nan)
 
     def runs(self, marks: np.ndarray) -> Iterator[tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""Runs the checks on figures for parts of years, and tells the yearly checks what those show."""
+"""Runs the checks on figures for parts of years."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -6,21 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from carbon_core.arrays import Bools, Floats, Ints, last_known
+from carbon_core.arrays import Bools, Ints, last_known
 from carbon_core.checks.finding import Finding, at_least_a_warning
-from carbon_core.checks.grid import ECONOMY, SeriesGrid, logarithm
-from carbon_core.checks.monthly.breaks import Break, Breaks
+from carbon_core.checks.grid import ECONOMY, SeriesGrid
+from carbon_core.checks.monthly.breaks import Breaks
 from carbon_core.checks.monthly.falling import falling_totals
 from carbon_core.checks.monthly.outliers import impossible_months, slipped_months, zero_months
 from carbon_core.checks.monthly.periods import PeriodFault, Periods
 from carbon_core.checks.monthly.sources import conflicting_growth, stopped_series
+from carbon_core.checks.monthly.years import YearsInMonths
 from carbon_core.checks.phrases import NOTHING, SENTENCE, Text, also_affected, listing, month_span
 from carbon_core.checks.scorer import DOUBTFUL_WEIGHT, Scorer
 
 SCREENS = (zero_months, slipped_months, impossible_months, falling_totals)
 """Each sees the figures without those that the ones before it have ruled out."""
-TELLING_MONTHS = 6
-"""Fewer months say too little about their year."""
 
 OTHER_FIGURES = Text(" Likewise {periods}.", "{periods}的情况相同。")
 
@@ -31,15 +30,12 @@ class MonthlyScreening:
     unusable: Bools
     segment: Ints
     """For each row of the figures. A segment is the number of breaks in its series up to it."""
-    yearly_change: Floats
-    """In the yearly grid's shape, the log change on the year before in the same series' months, or NaN."""
+    yearly: YearsInMonths
 
 
 def screen_months(figures: pd.DataFrame, grid: SeriesGrid, scorer: Scorer) -> MonthlyScreening:
     if figures.empty:
-        return MonthlyScreening(
-            [], np.zeros(0, dtype=bool), np.zeros(0, dtype=int), np.broadcast_to(np.nan, grid.values.shape)
-        )
+        return MonthlyScreening([], np.zeros(0, dtype=bool), np.zeros(0, dtype=int), YearsInMonths.none(grid))
     periods = Periods(figures, scorer)
     ruled_out, faults = np.zeros(len(figures), dtype=bool), []
     # Before any is ruled out, or a series whose last months are wrong would also seem to have stopped.
@@ -57,15 +53,16 @@ def screen_months(figures: pd.DataFrame, grid: SeriesGrid, scorer: Scorer) -> Mo
         for each in breaks
         if each.fault.first not in told and not ruled_out[each.fault.first]
     ]
+    steps = {at: step for each in breaks for at, step in each.steps.items()}
     in_given_order = np.argsort(periods.order)
-    unusable, segment = ruled_out[in_given_order], _segments(breaks, periods)[in_given_order]
+    unusable, segment = ruled_out[in_given_order], _segments(list(steps), periods)[in_given_order]
     findings = [*_findings(faults, periods, scorer), *stopped, *conflicting_growth(periods, scorer)]
-    return MonthlyScreening(findings, unusable, segment, _yearly_change(periods, grid))
+    return MonthlyScreening(findings, unusable, segment, YearsInMonths.of(periods, steps, grid))
 
 
-def _segments(breaks: list[Break], periods: Periods) -> Ints:
+def _segments(after_breaks: list[int], periods: Periods) -> Ints:
     starts = np.zeros(len(periods.row), dtype=np.int16)
-    starts[[entry for each in breaks for entry in each.entries]] = 1
+    starts[after_breaks] = 1
     return np.asarray(pd.Series(starts).groupby(periods.row).cumsum())
 
 
@@ -111,27 +108,3 @@ def _finding(
     weight = 1 if lead.rules_out else DOUBTFUL_WEIGHT
     finding = scorer.finding(lead.kind, periods.series(row), years, observed, lead.expected, message, weight)
     return at_least_a_warning(finding) if lead.rules_out else finding
-
-
-def _yearly_change(periods: Periods, grid: SeriesGrid) -> Floats:
-    before = periods.a_year_before()
-    shape = (len(periods.region), len(periods.years))
-    cell, months = (
-        periods.row * shape[1] + periods.column,
-        periods.months * np.isfinite(periods.value + before),
-    )
-    longest = np.zeros(shape[0] * shape[1], dtype=months.dtype)
-    np.maximum.at(longest, cell, months)
-    # A long year-to-date figure holds the shorter ones.
-    counted = (months > 0) & ((longest[cell] < TELLING_MONTHS) | (months == longest[cell]))
-    now, then, covered = (
-        np.bincount(cell[counted], each[counted], len(longest)).astype(float).reshape(shape)
-        for each in (periods.value, before, months)
-    )
-    change = np.where(covered >= TELLING_MONTHS, logarithm(now) - logarithm(then), np.nan)
-
-    by_series = pd.DataFrame(change, [periods.region, periods.indicator], periods.years)
-    best = by_series.iloc[np.argsort(periods.source_rank, kind="stable")].groupby(level=[0, 1]).first()
-    return best.reindex(
-        pd.MultiIndex.from_arrays([grid.region, grid.indicator]), columns=grid.years
-    ).to_numpy(float)

@@ -7,10 +7,10 @@ import numpy as np
 from carbon_core.arrays import Bools, Ints, last_known, or_else
 from carbon_core.catalogue.indicators import INDICATORS
 from carbon_core.checks.grid import IN_MONEY, SeriesGrid, medians, yearly_steps
-from carbon_core.checks.phrases import Text, comparison
+from carbon_core.checks.phrases import Text
 from carbon_core.checks.screening.falls import LEAST_FALL, ROLES, Falls
-from carbon_core.checks.screening.fault import Fault, Screened
-from carbon_core.checks.stretch import OF_SURROUNDINGS, Stretch
+from carbon_core.checks.screening.fault import Fault, Screened, beside_its_years
+from carbon_core.checks.stretch import Stretch
 from carbon_core.prepare.scope import ESTIMATE_YEARS
 
 RECORD_YEARS, TREND_YEARS = 10, 5
@@ -95,16 +95,7 @@ def _money_that_fell_too(held: dict[int, int], column: int, grid: SeriesGrid) ->
 
 
 def _fault(screened: Screened, row: int, column: int, months: int) -> Fault:
-    grid, phrases = screened.grid, screened.scorer.phrases
-    stretch, indicator = Stretch(row, column, column, before=column - 1), grid.indicator[row]
-    observed, expected = grid.values[row, column], np.nan_to_num(grid.values[row, column - 1])
-    reference = OF_SURROUNDINGS.format(
-        expected=phrases.figure(expected, indicator), surroundings=stretch.surroundings
+    stretch = Stretch(row, column, column, before=column - 1)
+    return beside_its_years(
+        "part_year", stretch, screened, PART_YEAR, months=months, plural="s" * (months > 1)
     )
-    predicate = PART_YEAR.format(
-        observed=phrases.amount(observed, indicator),
-        comparison=comparison(observed, expected, reference),
-        months=months,
-        plural="s" * (months > 1),
-    )
-    return Fault("part_year", stretch, observed, expected, predicate)

@@ -15,6 +15,7 @@ from carbon_core.checks.scorer import DOUBTFUL_WEIGHT, Scorer
 from carbon_core.checks.screening.fault import Fault, Screened
 from carbon_core.checks.screening.impossible import impossible_values
 from carbon_core.checks.screening.part_year import part_years
+from carbon_core.checks.screening.rebased import rebased_years
 from carbon_core.checks.screening.shifted_years import shifted_years
 from carbon_core.checks.screening.slips import unit_slips
 from carbon_core.checks.screening.spikes import DEMAND, spikes
@@ -25,7 +26,7 @@ from carbon_core.checks.widespread import gathered
 from carbon_core.wording import Names
 
 _GROSS = (zeros_for_missing, unit_slips, impossible_values)
-SCREENS = (stray_years, shifted_years, *_GROSS, *_GROSS, part_years, spikes)
+SCREENS = (stray_years, shifted_years, *_GROSS, *_GROSS, rebased_years, part_years, spikes)
 """Each sees the grid without what those before it ruled out. One gross fault can hide another, so they run twice."""
 MAIN_SERIES = (*TOTALS, "thermal_generation")
 
@@ -45,7 +46,7 @@ def screen(
     grid = SeriesGrid(figures)
     scorer = Scorer(grid, names, thresholds)
     months = screen_months(monthly, grid, scorer)
-    screened, unusable = Screened(grid, scorer, months.yearly_change), np.zeros_like(grid.kept)
+    screened, unusable = Screened(grid, scorer, months.yearly), np.zeros_like(grid.kept)
     causes = defaultdict(list)
     for check in SCREENS if len(figures) else ():
         for fault in check(screened):

@@ -12,9 +12,9 @@ import numpy as np
 from carbon_core.arrays import Floats, last_known
 from carbon_core.catalogue.indicators import ELECTRICITY, INDICATORS, Role, with_role
 from carbon_core.checks.grid import SPLIT_OF, TOTALS, SeriesGrid, medians, yearly_steps
-from carbon_core.checks.phrases import Text, comparison
-from carbon_core.checks.screening.fault import Fault, Screened
-from carbon_core.checks.stretch import MAIN_SHARE, OF_SURROUNDINGS, Stretch
+from carbon_core.checks.phrases import Text
+from carbon_core.checks.screening.fault import Fault, Screened, beside_its_years
+from carbon_core.checks.stretch import MAIN_SHARE, Stretch
 
 FUELS = with_role(Role.FUEL)
 DEMAND = "electricity_consumption"
@@ -50,9 +50,10 @@ def spikes(screened: Screened) -> list[Fault]:
             continue
         if is_evidence and _is_probably_wrong(stretch, screened):
             for each in [stretch, *_moved_with(stretch, grid)]:
-                faults[each.row, each.first] = _fault("leap", each, screened)
+                faults[each.row, each.first] = beside_its_years("leap", each, screened, LEAP)
         elif stretch.first <= base[stretch.row] or _share_of_region(stretch, screened) > NOTABLE_SHARE:
-            faults.setdefault((stretch.row, stretch.first), _fault("spike", stretch, screened))
+            spike = replace(beside_its_years("spike", stretch, screened, SPIKE), rules_out=False)
+            faults.setdefault((stretch.row, stretch.first), spike)
     return list(faults.values())
 
 
@@ -116,7 +117,7 @@ def _is_confirmed(stretch: Stretch, screened: Screened, is_evidence: bool) -> bo
         fuels = grid.in_region(row, *FUELS)
         mt_per_unit = screened.scorer.mt_per_unit
         others += [fuel for fuel in fuels if stretch.expected(grid.values[fuel]) * mt_per_unit[fuel] > least]
-    moves = np.r_[stretch.moves(grid, others), screened.monthly_change[row, stretch.first]]
+    moves = np.r_[stretch.moves(grid, others), screened.months.change[row, stretch.first]]
     if (moves / size > CONFIRMING).any():
         return True
     # CO2 follows a series that stands for part of it by that part only.
@@ -135,7 +136,7 @@ def _same_fuel(indicator: str) -> list[str]:
 def _is_probably_wrong(stretch: Stretch, screened: Screened) -> bool:
     grid, row = screened.grid, stretch.row
     indicator, ratio = grid.indicator[row], stretch.ratio(grid.values[row])
-    told_elsewhere = np.r_[stretch.moves(grid, grid.rivals(row)), screened.monthly_change[row, stretch.first]]
+    told_elsewhere = np.r_[stretch.moves(grid, grid.rivals(row)), screened.months.change[row, stretch.first]]
     if np.isfinite(told_elsewhere).any() and _share_of_region(stretch, screened) > NOTABLE_SHARE:
         return True
     if indicator == DEMAND:
@@ -162,19 +163,3 @@ def _moved_with(stretch: Stretch, grid: SeriesGrid) -> list[Stretch]:
         for row in sorted(rows)
         if (stretch.moves(grid, [row]) / size > CONFIRMING).any()
     ]
-
-
-def _fault(kind: str, stretch: Stretch, screened: Screened) -> Fault:
-    grid, phrases = screened.grid, screened.scorer.phrases
-    series, indicator = grid.values[stretch.row], grid.indicator[stretch.row]
-    observed, expected = series[stretch.edge], stretch.expected(series)
-    reference = OF_SURROUNDINGS.format(
-        expected=phrases.figure(expected, indicator), surroundings=stretch.surroundings
-    )
-    predicate = (LEAP if kind == "leap" else SPIKE).format(
-        observed=phrases.amount(
-            observed, indicator, grid.years[stretch.edge] if stretch.length > 1 else None
-        ),
-        comparison=comparison(observed, expected, reference),
-    )
-    return Fault(kind, stretch, observed, expected, predicate, rules_out=kind == "leap")

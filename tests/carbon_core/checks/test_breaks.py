@@ -44,6 +44,27 @@ def test_no_growth_is_taken_across_a_break(clean, where, factor, months):
     assert estimate["co2_mt"] == pytest.approx(clean, rel=0.02 if months else 0.04)
 
 
+@pytest.mark.parametrize(("first_month", "factor"), [(1, 1.2), (1, 0.8), (7, 1.3), (-5, 1.3)])
+def test_nor_is_it_from_years_that_were_rebased_with_their_months(first_month, factor):
+    """`first_month` counts from January 2024. Thermal generation has no months of its own."""
+    months = simulate_months(WHOLE, seed=1)
+    yearly = WHOLE.query("year <= 2022 or unit == 'TWh'")
+    after_break = [
+        (months, 12 * (months["year"] - 2024) + months["month"] >= first_month),
+        (yearly, ((12 * (yearly["year"] - 2023) + 1 - first_month) / 12).clip(0, 1)),
+    ]
+    figures = pd.concat(
+        rows.assign(value=rows["value"] * (1 + (factor - 1) * share * (rows["region"] == REGION)))
+        for rows, share in after_break
+    )
+    found = analyse(figures, method="accounting")
+    true = WHOLE.query("region == @REGION and indicator == 'co2' and year > 2022")["value"]
+    assert found.estimates.query("region == @REGION")["co2_mt"].tolist() == pytest.approx(
+        list(true), rel=0.04
+    )
+    assert {*found.flags.query("region == @REGION and year > 2022")["kind"]} == {"break", "leap"}
+
+
 def test_a_lasting_fall_within_the_year_is_believed(clean):
     estimate, kinds = outcome("year == 2024 and month > 2", 0.65)
     assert not kinds
