@@ -50,7 +50,6 @@ class BoostedTrees(BaseEstimator):
     num_leaves: int = 8
     min_data_in_leaf: int = 2
     lambda_l2: float = 0.0
-    feature_fraction: float = 1.0
     objective: str = "l2"
     alpha: float = 0.9
     seed: int = 0

@@ -11,6 +11,7 @@ from carbon_core.prepare.figures.tidy import FIRST_YEAR, LAST_YEAR
 from storage.parsing.cells import NUMERIC, map_distinct, year_of
 from storage.parsing.document import Document
 from storage.parsing.options import AmbiguousError
+from storage.parsing.periods import month_of
 from storage.parsing.sheet import text_of
 
 _LARGEST = 1e30
@@ -74,6 +75,12 @@ def parse_years(document: Document, cells: pd.Series) -> np.ndarray:
         cause = f"'{text}' is not a year from {FIRST_YEAR} to {LAST_YEAR}" if text else "the year is blank"
         raise document.refusal(cells.index[years == 0][0], cause)
     return years
+
+
+def years_and_months(cells: pd.Series) -> tuple[np.ndarray, np.ndarray]:
+    """Both are 0 for a cell that is no single month."""
+    codes = map_distinct(cells, lambda cell: 100 * at.year + at.month if (at := month_of(cell)) else 0, int)
+    return np.divmod(codes, 100)
 
 
 def _parse_text(document: Document, cells: np.ndarray, positions: pd.Index, stored: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from functools import lru_cache
 
 from carbon_core.prepare.figures.tidy import FIRST_YEAR, LAST_YEAR
 from storage.parsing.cells import year_of
+from storage.parsing.sheet import text_of
 
 _LONGEST = 40
 _LONGEST_PART = 20
@@ -68,6 +69,14 @@ def period_of(text: str) -> Period | None:
     return part_of(text) if re.search(r"[^\W\d]", text) else None
 
 
+def month_of(cell: object) -> Period | None:
+    """A single month of a year, or its first day, as a spreadsheet saves a month."""
+    period = period_of(text_of(cell))
+    if period and period.may_be_swapped and period.month == 1:
+        period = replace(period, month=period.day, day=1)
+    return period if period and period.year and period.months == 1 and period.day <= 1 else None
+
+
 def part_of(text: str) -> Period | None:
     """A part of a year, in which a bare number is a month."""
     text = _NUMERAL.sub(lambda numeral: str(_NUMERALS[numeral[0]]), text.casefold().strip())
@@ -120,7 +129,7 @@ def _date(text: str) -> Period | None:
 
 
 def _part_with_year(text: str) -> Period | None:
-    if found := re.fullmatch(r"(\d{4})(0[1-9]|1[0-3])", text):
+    if found := re.fullmatch(r"(\d{4})(0[1-9]|1[0-3])(?:mm)?", text):
         year, rest = found[1], f"m{found[2]}"
     elif found := re.fullmatch(r"([a-z]{3})-(\d\d)", text):  # What Excel makes of a month.
         year, rest = f"{'19' if found[2] >= '70' else '20'}{found[2]}", found[1]

@@ -8,10 +8,10 @@ import pandas as pd
 from carbon_core.catalogue.spellings import key_of
 from storage.parsing.cells import year_of
 from storage.parsing.figures import Request, assemble
-from storage.parsing.labels import read_label
 from storage.parsing.numbers import parse_numbers
 from storage.parsing.reading import Reading, Source
 from storage.parsing.sheet import Sheet
+from storage.parsing.tables.prose import label_meaning
 from storage.sources.ceads import CREDIT, LICENCE
 from storage.sources.publisher import Publisher, other_sheets
 
@@ -43,7 +43,7 @@ def read(request: Request) -> Reading | None:
 
 
 def _is_inventory(sheet: Sheet) -> bool:
-    labels = {key_of(read_label(cell).name) for row in sheet.top[:15] for cell in row[:3]}
+    labels = {key_of(label_meaning(cell).name) for row in sheet.top[:15] for cell in row[:3]}
     return sum(key_of(name) in labels for name in _ROWS) >= 3
 
 
@@ -54,9 +54,9 @@ def _cells(sheet: Sheet) -> list[tuple[object, ...]]:
         raise sheet.refusal(0, "a sheet needs a year for its name, and the provinces to the right of 'Items'")
     items = list(map(key_of, sheet.top[header])).index("items")
     # The total's label stands one column to the left of the others.
-    labels = [read_label(row[items] or row[items - 1]) for row in sheet.top]
+    labels = [label_meaning(row[items] or row[items - 1]) for row in sheet.top]
     numbers = sheet.find_rows(header, [label.name for label in labels], list(_ROWS))
-    grid, unit = list(sheet.rows()), labels[numbers[0]].unit
+    grid, unit = list(sheet.rows()), "".join(labels[numbers[0]].units)
     return [
         (sheet.start + number, province, year, indicator, grid[number][column], unit)
         for number, indicator in zip(numbers, _ROWS.values(), strict=True)

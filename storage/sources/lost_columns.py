@@ -5,8 +5,8 @@ from pathlib import Path
 from carbon_core.catalogue.spellings import key_of
 from carbon_core.errors import RefusedError
 from storage.parsing.document import open_document
-from storage.parsing.labels import read_label
 from storage.parsing.sheet import nearest
+from storage.parsing.tables.prose import label_meaning
 from storage.sources import gcb, owid
 
 _ROWS_SEARCHED = 10
@@ -37,9 +37,9 @@ def _used_columns(header: list[str]) -> dict[str, str]:
     """The column that gives each series, in a table with the indicators across."""
     layout = max(_LAYOUTS, key=lambda layout: layout.signs(header)[1])
     if not layout.signs(header)[0]:
-        labels = {text: read_label(text) for text in header}
+        indicators = {text: label_meaning(text).exact for text in header}
         is_across = any(key_of(text) in ("year", "年份") for text in header)
-        return {label.indicator: text for text, label in labels.items() if label.indicator and is_across}
+        return {indicator: text for text, indicator in indicators.items() if indicator and is_across}
     series = {**layout.indicators, **{name: name for name in (*layout.other_co2, *layout.economy)}}
     by_key = {key_of(column): name for column, name in series.items()}
     return {by_key[key_of(text)]: text for text in header if key_of(text) in by_key}

@@ -1,6 +1,5 @@
 """What the monthly publishers' long tables share: few of their many rows are wanted."""
 
-import re
 from collections.abc import Collection, Sequence
 from operator import itemgetter
 
@@ -8,16 +7,11 @@ import numpy as np
 import pandas as pd
 
 from carbon_core.catalogue.spellings import key_of
-from carbon_core.prepare.figures.tidy import FIRST_YEAR, LAST_YEAR
-from carbon_core.prepare.months import MONTHS
-from storage.parsing.cells import map_distinct
 from storage.parsing.document import Document
+from storage.parsing.numbers import years_and_months
 from storage.parsing.sheet import Sheet, text_of
 
 _ROWS_SEARCHED = 10
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.]|-?M)(\d\d?)(?:[-/.]0?1(?:[ T][0:]+)?)?")
-# Excel saves the first of a month the local way. One number is the day, 1, so the other is the month.
-_YEAR_LAST = re.compile(r"(?:0?1[-/.](\d\d?)|(\d\d?)[-/.]0?1)[-/.](\d{4})")
 
 
 def find_header(document: Document, *marks: str) -> tuple[Sheet, int] | None:
@@ -48,12 +42,11 @@ def select_rows(sheet: Sheet, header: int, columns: Sequence[str], wanted: Colle
 
 def parse_months(document: Document, cells: pd.Series) -> dict[str, np.ndarray]:
     """The columns `year`, `month` and `months` of figures for single months."""
-    periods = map_distinct(cells, _period, int)
-    if not periods.all():
-        text = text_of(cells.iloc[int(periods.argmin())])
-        raise document.refusal(cells.index[periods == 0][0], f"'{text[:60]}' is not a month, like 2026-03")
-    year, month = np.divmod(periods, MONTHS)
-    return {"year": year, "month": month + 1, "months": np.ones_like(year)}
+    year, month = years_and_months(cells)
+    if not month.all():
+        text = text_of(cells.iloc[int(month.argmin())])
+        raise document.refusal(cells.index[month == 0][0], f"'{text[:60]}' is not a month, like 2026-03")
+    return {"year": year, "month": month, "months": np.ones_like(year)}
 
 
 def last_month(written: pd.DataFrame) -> str:
@@ -61,15 +54,3 @@ def last_month(written: pd.DataFrame) -> str:
     known = written[written["value"].notna()]
     year, month = divmod(int((known["year"] * 100 + known["month"]).to_numpy().max(initial=0)), 100)
     return f"{year}-{month:02d}"
-
-
-def _period(cell: object) -> int:
-    """Months since the year 0, or 0 for anything that is no month."""
-    text = text_of(cell)
-    if match := _YEAR_FIRST.fullmatch(text):
-        year, month = int(match[1]), int(match[2])
-    elif match := _YEAR_LAST.fullmatch(text):
-        year, month = int(match[3]), int(match[1] or match[2])
-    else:
-        return 0
-    return year * MONTHS + month - 1 if FIRST_YEAR <= year <= LAST_YEAR and 1 <= month <= MONTHS else 0

@@ -6,11 +6,12 @@ import pandas as pd
 
 from storage.parsing.cells import is_note, map_distinct, year_of
 from storage.parsing.figures import Request
+from storage.parsing.periods import month_of
 from storage.parsing.reading import Reading, Source
 from storage.parsing.sheet import Sheet, text_of
 from storage.parsing.wide import unpivot
 from storage.sources.nbs_api import ADDRESS, POLLERS, is_reply, reply_cells
-from storage.sources.nbs_figures import DATASET, month_of, read_figures
+from storage.sources.nbs_figures import DATASET, read_figures
 from storage.sources.publisher import Feed, Publisher, names_another_dataset, other_sheets
 
 SOURCE = Source("nbs", "NBS", "National Bureau of Statistics of China", "No open licence; cite the source")

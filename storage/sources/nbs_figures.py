@@ -13,9 +13,8 @@ from carbon_core.catalogue.units import normalise
 from storage.parsing.cells import map_distinct
 from storage.parsing.document import Document
 from storage.parsing.figures import Request, assemble
-from storage.parsing.numbers import parse_numbers, parse_years
+from storage.parsing.numbers import parse_numbers, parse_years, years_and_months
 from storage.parsing.reading import Reading, Source
-from storage.parsing.sheet import text_of
 
 DATASET = "china"
 # Official fuel use is left out: it includes the feed of coke ovens and refineries, which is not burnt.
@@ -24,7 +23,6 @@ _LABEL = re.compile(
     r"([^(]*?)_?(当月值|当期值|本月值|累计值|)(?:\((?:当年价格?|现价|年末)\))?(?:\((?:单位:)?(.*)\))?"
 )
 _LONGEST_LABEL = 200
-_MONTH = re.compile(r"(\d{4})(?:年|-|)(0?[1-9]|1[0-2])(?:月|MM|-01(?: 00:00:00)?)")
 _GDP_NOTES = {
     "gdp_current_prices": "地区生产总值 is at current prices, so it is no `gdp` on its own: that also takes "
     "地区生产总值指数 (上年=100), from this file or another, loaded before or after it",
@@ -53,12 +51,6 @@ def read_official_label(text: str) -> OfficialLabel:
         None if "(" in unit else "gdp_current_prices" if name == "地区生产总值" else find_indicator(name)
     )
     return OfficialLabel(name, indicator, unit, form)
-
-
-def month_of(cell: object) -> tuple[int, int] | None:
-    """The year and month of `2021年10月`, of `202110MM`, or of the date that Excel makes of the former."""
-    match = _MONTH.fullmatch(text_of(cell))
-    return (int(match[1]), int(match[2])) if match else None
 
 
 def read_figures(
@@ -99,8 +91,8 @@ def read_figures(
 def _periods(
     document: Document, cells: pd.DataFrame, labels: dict[str, OfficialLabel]
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    month = map_distinct(cells["period"], lambda cell: (month_of(cell) or (0, 0))[1], int)
-    years = map_distinct(cells["period"], lambda cell: str(found[0]) if (found := month_of(cell)) else cell)
+    year, month = years_and_months(cells["period"])
+    year[month == 0] = parse_years(document, cells["period"][month == 0])
     form = map_distinct(cells["label"], lambda text: labels[text].form)
     if (unclear := (month > 0) & (form == "")).any():
         label = cells["label"].iloc[int(unclear.argmax())]
@@ -109,4 +101,4 @@ def _periods(
         )
         raise document.refusal(cells.index[unclear][0], cause)
     months = np.where(form == "累计值", month, np.minimum(month, 1))
-    return parse_years(document, pd.Series(years, cells.index, dtype=object)), month, months
+    return year, month, months
