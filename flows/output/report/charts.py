@@ -10,7 +10,7 @@ from typing import Any
 Spec = dict[str, Any]
 
 INK, MUTED, GRID = "#1c2733", "#5b6875", "#e4e8ec"
-BLUE, ORANGE, TEAL, RED = "#1d4e89", "#d9730d", "#0f7b6c", "#b42318"
+ORANGE, TEAL, RED = "#d9730d", "#0f7b6c", "#b42318"
 STATUS_COLOURS = {"reported": INK, "estimated": ORANGE, "projected": "#3d7dc4"}
 SCENARIO_COLOURS = ["#0f9d76", "#9655b8", "#c2477f", "#8a7a12", "#17a2c4", "#7a4b2a"]
 MOST_SERIES = 8
