@@ -35,6 +35,7 @@ def create_history(path: Path) -> None:
     from prefect.server.database.alembic_commands import alembic_config
 
     scripts = _migrations()
+    gc.freeze()  # So that the collection below searches only what the migrations made.
     environment = EnvironmentContext(
         alembic_config(), scripts, fn=lambda revision, _: scripts._upgrade_revs("head", revision)
     )

@@ -41,7 +41,7 @@ class Desk:
             patch.setattr("storage.fetching.inbox.SETTLE_SECONDS", 0.05)
             if not self.shows_in_prefect:
                 patch.setattr("flows.runtime.stages.Stages.__call__", _without_a_task)
-                patch.setattr("flows.output.artifacts.chart_svg", lambda *_: None)
+                patch.setattr("flows.runtime.lifecycle.start_pictures", lambda *_: dict)
             self.state = flow(**parameters, return_state=True)
         return self.state.result(raise_on_failure=False)
 

@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator
 
 from carbon_core.arrays import Floats
 
@@ -15,7 +14,7 @@ GRADES = {0.35: "good", 0.50: "qualified", 0.65: "marginal", np.inf: "unqualifie
 
 
 @dataclass
-class GreyModel(BaseEstimator):
+class GreyModel:
     """x(k) + a z(k) = b, where z is the mean of two successive running sums of x.
 
     Each row of X is a series, with NaN for missing values. It is fitted on the unbroken run of positive

@@ -9,7 +9,9 @@ from carbon_core.errors import UserError
 from deployments.cli.terminal import show, show_problems, showing_progress
 from deployments.service.connection import prefect_server
 from deployments.startup import without_garbage_collection
+from flows.output.report.vega import prepare_library
 from flows.settings.file import prepare_home
+from flows.settings.service import ServiceSettings
 from storage.home import Home
 
 
@@ -17,15 +19,18 @@ from storage.home import Home
 def session(home: Home, flow_module: str, starter: str | None = None) -> Iterator[Any]:
     """Yield the module of a flow, imported only now that Prefect is configured for this home."""
 
-    def import_ahead() -> None:
+    def get_ahead() -> None:
         with without_garbage_collection():
+            prepare_home(home)
             importlib.import_module(flow_module)
             # If it cannot be loaded, training says why.
             with suppress(OSError):
                 importlib.import_module("lightgbm")
+        prepare_library(home)
 
-    service = prepare_home(home, starter).service
-    with showing_progress(), prefect_server(home, service, meanwhile=import_ahead):
+    # Writing a new home's settings takes the readers, which can load while the server starts.
+    service = prepare_home(home, starter).service if starter or home.settings.exists() else ServiceSettings()
+    with showing_progress(), prefect_server(home, service, meanwhile=get_ahead):
         with without_garbage_collection():
             module = importlib.import_module(flow_module)
         yield module

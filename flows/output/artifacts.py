@@ -3,50 +3,48 @@
 import base64
 import re
 from collections.abc import Iterable, Sequence
-from uuid import UUID
 
-from prefect import get_client
 from prefect.artifacts import create_image_artifact, create_markdown_artifact
-from prefect.runtime import deployment, flow_run
+from prefect.context import FlowRunContext
+from prefect.runtime import flow_run
 
-from flows.output.report.picture import chart_svg
 from flows.output.sections import Section, printable
 from flows.output.summary import refreshed_datasets
 from flows.runtime.run import Journal
-from flows.settings.file import load_settings
-from storage.home import Home
-from storage.publishing.reader import is_published, read_published
+from storage.database.connection import Database
 
 FLAGS_SHOWN = 100
 
 
-def attach_artifacts(home: Home, journal: Journal) -> None:
+def attach_artifacts(published: Database | None, journal: Journal) -> None:
     if not (journal.changed or journal.problems):
         return
     problems = [Section("Problems", journal.problems)] if journal.problems else []
     attach_sections("summary", [*problems, *journal.sections])
-    if not is_published(home):
+    if published is None:
         return
-    with read_published(home) as database:
-        datasets = refreshed_datasets(database, journal)
-        flags = Section.of_query(
-            f"New flags, the {FLAGS_SHOWN} most important at most",
-            database,
-            "SELECT flag, dataset, severity, kind, message FROM flags WHERE status = 'open' AND opened_run >= ? "
-            f"ORDER BY score DESC, flag LIMIT {FLAGS_SHOWN}",
-            journal.since_run,
-        )
-    # A name typed in the UI's form stays as it is.
-    if datasets and (not deployment.id or flow_run.name == flow_run.flow_name):
-        with get_client(sync_client=True) as client:
-            client.update_flow_run(UUID(flow_run.id), name=f"{flow_run.name}: {', '.join(datasets)}")
+    if datasets := refreshed_datasets(published, journal):
+        _name_run(datasets)
+    flags = Section.of_query(
+        f"New flags, the {FLAGS_SHOWN} most important at most",
+        published,
+        "SELECT flag, dataset, severity, kind, message FROM flags WHERE status = 'open' AND opened_run >= ? "
+        f"ORDER BY score DESC, flag LIMIT {FLAGS_SHOWN}",
+        journal.since_run,
+    )
     if flags.rows:
         attach_sections("new-flags", [flags])
-    for dataset in datasets:
-        if svg := chart_svg(home, load_settings(home), dataset):
-            image = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
-            key = f"chart-{re.sub('[^a-z0-9]+', '-', dataset.lower())}".strip("-")
-            create_image_artifact(image, key=key, description=f"Emissions of {escape(dataset)}")
+    for dataset, svg in journal.pictures().items():
+        image = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+        key = f"chart-{re.sub('[^a-z0-9]+', '-', dataset.lower())}".strip("-")
+        create_image_artifact(image, key=key, description=f"Emissions of {escape(dataset)}")
+
+
+def _name_run(datasets: list[str]) -> None:
+    """A name typed in the UI's form stays as it is."""
+    context = FlowRunContext.get()
+    if context and (run := context.flow_run) and (not run.deployment_id or run.name == flow_run.flow_name):
+        context.client.update_flow_run(run.id, name=f"{run.name}: {', '.join(datasets)}")
 
 
 def attach_sections(key: str, sections: Iterable[Section]) -> None:

@@ -11,8 +11,6 @@ from carbon_core.wording import count
 from flows.output.sections import printable
 from flows.runtime.run import Journal
 from storage.database.connection import Database, records
-from storage.home import Home
-from storage.publishing.reader import is_published, read_published
 
 REVISIONS_LOGGED = 30
 FLAGS_LOGGED = 30
@@ -40,12 +38,11 @@ def log_journal(journal: Journal) -> None:
         journal.logged.update(lines)
 
 
-def log_changes(home: Home, journal: Journal) -> None:
+def log_changes(published: Database | None, journal: Journal) -> None:
     """Log the revisions and the new flags that the run published."""
-    if journal.changed and is_published(home):
-        with read_published(home) as database:
-            _log(logging.INFO, _revisions(database, journal))
-            _log(logging.WARNING, _new_flags(database, journal))
+    if journal.changed and published is not None:
+        _log(logging.INFO, _revisions(published, journal))
+        _log(logging.WARNING, _new_flags(published, journal))
 
 
 def _log(level: int, lines: Iterable[str]) -> None:

@@ -5,7 +5,6 @@ from flows.output.sections import Section
 from flows.runtime.run import Journal
 from storage.database.connection import Database, records
 from storage.home import Home
-from storage.publishing.reader import is_published, read_published
 
 NOTES_SHOWN = 12
 ESTIMATES_SHOWN = 6
@@ -19,18 +18,19 @@ _FIGURES = """
 _LARGEST = f"ORDER BY co2_mt DESC LIMIT {ESTIMATES_SHOWN}"
 
 
-def summarise(home: Home, journal: Journal) -> list[Section]:
+def summarise(home: Home, published: Database | None, journal: Journal) -> list[Section]:
     notes = journal.notes[:NOTES_SHOWN]
     if more := len(journal.notes) - len(notes):
         notes.append(f"... and {more} more; `carbontally releases` lists every release.")
     if not (journal.changed or journal.problems):
         notes.append("Nothing new, so nothing changed.")
     sections = [Section("This run", notes)] if notes else []
-    if not is_published(home):
+    if journal.checked:
+        sections.append(Section("Looked at", journal.checked))
+    if published is None:
         return sections
-    with read_published(home) as database:
-        for dataset in refreshed_datasets(database, journal):
-            sections += _newest_estimates(database, dataset) + _open_flags(database, dataset, journal)
+    for dataset in refreshed_datasets(published, journal):
+        sections += _newest_estimates(published, dataset) + _open_flags(published, dataset, journal)
     return [*sections, Section("Where", [f"Database: {home.published}", f"Report: {home.report}"])]
 
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable
+from contextlib import ExitStack
 from datetime import UTC
 from uuid import UUID
 
@@ -13,10 +14,10 @@ from flows.output.channels import open_channels
 from flows.output.idle import places_checked
 from flows.output.logs import log_changes, log_journal
 from flows.output.notifications import notify
+from flows.output.report.picture import start_pictures
 from flows.output.report.vega import prepare_library
 from flows.output.report.writing import has_report, write_report
-from flows.output.sections import Section
-from flows.output.summary import summarise
+from flows.output.summary import refreshed_datasets, summarise
 from flows.runtime.liveness import alive, close_dead_runs, was_cancelled
 from flows.runtime.run import Journal, Run
 from flows.runtime.version import code_version
@@ -28,7 +29,7 @@ from storage.ledger import runs
 from storage.lock import writer_lock
 from storage.publishing import freshness
 from storage.publishing.export_folder import has_exports
-from storage.publishing.reader import is_published, published_twin
+from storage.publishing.reader import is_published, published_twin, read_published
 from storage.publishing.writer import publish
 
 IDLE_STATE = "Nothing new"
@@ -39,7 +40,7 @@ log = logging.getLogger("carbontally")
 def perform(command: str, dataset: str | None, work: Callable[[Run], None]) -> State[Journal]:
     """Do the work under the writer's lock, then publish, report and notify. Failures end up in the state."""
     home, journal = Home.find(), Journal()
-    with journal.attempt(), alive(home):
+    with journal.attempt(), alive(home), ExitStack() as stack:
         close_dead_runs(home)
         with writer_lock(home, command, tell=log.warning):
             freshness.note_run_started(home)
@@ -50,11 +51,10 @@ def perform(command: str, dataset: str | None, work: Callable[[Run], None]) -> S
                 # A run that is cancelled says how far it got.
                 log_journal(journal)
             freshness.note_run_ended(home, _outcome(journal), journal.problems)
-            journal.sections = summarise(home, journal)
-            if journal.checked:
-                journal.sections.insert(1, Section("Looked at", journal.checked))
-        log_changes(home, journal)
-        attach_artifacts(home, journal)
+            published = stack.enter_context(read_published(home)) if is_published(home) else None
+        journal.sections = summarise(home, published, journal)
+        log_changes(published, journal)
+        attach_artifacts(published, journal)
     return final_state(journal)
 
 
@@ -125,5 +125,12 @@ def _conclude(run: Run, dataset: str | None) -> None:
         return
     runs.finish_run(database, run.number, journal.problems, run.stage.seconds)
     run.stage("publish", home.published.name, publish, home, database)
-    run.stage("report", home.report.name, write_report, published_twin(home), home.report, home, run.settings)
+    # While one connection is open, the others cost nothing.
+    with read_published(home) as published:
+        with journal.attempt():
+            datasets = refreshed_datasets(published, journal)
+            journal.pictures = start_pictures(published_twin(home), run.settings, datasets)
+        run.stage(
+            "report", home.report.name, write_report, published_twin(home), home.report, home, run.settings
+        )
     runs.mark_published(database)

@@ -1,6 +1,6 @@
 """One run that may write to a home: its lock, its record, and what became of each thing it tried."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -33,6 +33,8 @@ class Journal:
     logged: set[str] = field(default_factory=set)
     stages: Stages = field(default_factory=Stages)
     sections: list[Section] = field(default_factory=list)
+    pictures: Callable[[], dict[str, str]] = dict
+    """Waits for each refreshed dataset's chart."""
 
     def did(self, note: str) -> None:
         self.notes.append(note)

@@ -36,16 +36,17 @@ _END = "\0"
 def as_utf8(content: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text, and the encoding that it was in."""
     if not encoding:
+        if content.isascii() and _END.encode() not in content:
+            return content.removesuffix(b"\x1a"), "ascii"
         # The detector reads only so far, and plain ASCII tells it nothing.
-        starts = range(0, 0 if content.isascii() else len(content), _BLOCK_BYTES)
+        starts = range(0, len(content), _BLOCK_BYTES)
         start = next((at for at in starts if not content[at : at + _BLOCK_BYTES].isascii()), 0)
         found = chardet.detect(content[start:], include_encodings=_ENCODINGS.split(), compat_names=False)
         encoding = found["encoding"]
     if not encoding:
         raise RefusedError("it is neither a workbook nor text; save it as CSV or xlsx")
     try:
-        if encoding != "ascii" or not content.isascii():
-            content = content.decode(encoding).removeprefix("\ufeff").encode()
+        content = content.decode(encoding).removeprefix("\ufeff").encode()
     except UnicodeError as error:
         choices = [("encoding", name) for name in ("utf-8", "gbk", "cp1252") if name != encoding]
         raise AmbiguousError(f"it is not text in {encoding}", choices) from error

@@ -1,18 +1,16 @@
 """The chart of a dataset's headline region as a picture, for the Prefect UI."""
 
 import textwrap
-
-import vl_convert
+from collections.abc import Callable
+from pathlib import Path
 
 from flows.output.report import briefing, overview
-from flows.output.report.charts import CHARTS, YEARS_SHOWN
+from flows.output.report.charts import CHARTS, YEARS_SHOWN, Spec
 from flows.output.report.tables import choose, scoped_views
-from flows.output.report.vega import VEGA_LITE
+from flows.output.report.vega import start_drawing
 from flows.output.report.vocabulary import Vocabulary, words
 from flows.settings.schema import Settings
-from storage.database.connection import records
-from storage.home import Home
-from storage.publishing.reader import published_twin
+from storage.database.connection import Database, records
 
 WIDTH = 900
 CREDIT_CHARACTERS = {"en": 140, "zh": 70}
@@ -25,19 +23,27 @@ _DATA = {
 }
 
 
-def chart_svg(home: Home, settings: Settings, dataset: str) -> str | None:
-    """SVG in the report's language; None if the dataset has no emissions."""
+def start_pictures(published: Path, settings: Settings, datasets: list[str]) -> Callable[[], dict[str, str]]:
+    """What it returns waits for them: SVG in the report's language, for each dataset that has emissions."""
+    with scoped_views(published) as database:
+        charts = {name: chart for name in datasets if (chart := _chart(database, settings, name))}
+    if not charts:
+        return dict
+    drawing = start_drawing(list(charts.values()))
+    return lambda: dict(zip(charts, drawing.result(), strict=True))
+
+
+def _chart(database: Database, settings: Settings, dataset: str) -> Spec | None:
     language, vocabulary = settings.report.language, Vocabulary(dataset, settings)
     text, unit = words(language), vocabulary.names.unit("co2", language)
-    with scoped_views(published_twin(home)) as database:
-        choose(database, dataset)
-        if (code := overview.headline_region(database, dataset)) is None:
-            return None
-        date = overview.run_dates(database)[overview.result_run(database)]
-        choose(database, dataset, code, code)
-        ((_, name, _),) = overview.regions_of(database)
-        data = {key: records(database, f"FROM ({query}) ORDER BY ALL") for key, query in _DATA.items()}
-        sources = records(database, f"{overview.SOURCES} ORDER BY source")
+    choose(database, dataset)
+    if (code := overview.headline_region(database, dataset)) is None:
+        return None
+    date = overview.run_dates(database)[overview.result_run(database)]
+    choose(database, dataset, code, code)
+    ((_, name, _),) = overview.regions_of(database)
+    data = {key: records(database, f"FROM ({query}) ORDER BY ALL") for key, query in _DATA.items()}
+    sources = records(database, f"{overview.SOURCES} ORDER BY source")
     credits = dict.fromkeys(vocabulary.credit(each["source"], each["credit"], language) for each in sources)
     credit = text["credit"].format(sources=text["semicolon"].join(credits), dataset=dataset, date=date)
     values = {
@@ -50,5 +56,4 @@ def chart_svg(home: Home, settings: Settings, dataset: str) -> str | None:
         "words": text,
     }
     params = [{"name": name, "value": value} for name, value in values.items()]
-    chart = CHARTS["emissions"] | {"width": WIDTH, "padding": 16, "datasets": data, "params": params}
-    return vl_convert.vegalite_to_svg(chart, vl_version=VEGA_LITE, allowed_base_urls=[])
+    return CHARTS["emissions"] | {"width": WIDTH, "padding": 16, "datasets": data, "params": params}

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from storage.database.connection import Database, scalar
@@ -55,6 +55,8 @@ class Table:
 
     query: str
     shared: tuple[str, ...] = ()
+    _types: dict[str, str] = field(default_factory=dict, init=False)
+    """Of the query's columns, once they are known. Asking takes as long as running it on a small home."""
 
     def layout(self, database: Database, *, by_region: bool = False) -> dict[str, list[str]]:
         return {"shared": list(self.shared), "listed": list(self._listed(database, by_region))}
@@ -68,10 +70,11 @@ class Table:
         return dict(database.execute(self._packing(database, by_region=True)).fetchall())
 
     def _listed(self, database: Database, by_region: bool) -> dict[str, str]:
-        rows = database.sql(self.query)
+        if not self._types:
+            rows = database.sql(self.query)
+            self._types.update(zip(rows.columns, map(str, rows.types), strict=True))
         left_out = [*self.shared, *["region"] * by_region]
-        types = dict(zip(rows.columns, map(str, rows.types), strict=True))
-        return {name: kind for name, kind in types.items() if name not in left_out}
+        return {name: kind for name, kind in self._types.items() if name not in left_out}
 
     def _packing(self, database: Database, *, by_region: bool) -> str:
         listed, shared = self._listed(database, by_region), [f'"{name}"' for name in self.shared]

@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from carbon_core.wording import digits, known_digits
 from flows.acknowledging import acknowledge_at_once
-from flows.output.report.picture import chart_svg
+from flows.output.report.picture import start_pictures
 from flows.output.report.writing import write_report
 from flows.settings.file import load_settings
 from storage.publishing.reader import published_twin
@@ -330,9 +330,10 @@ def test_3000_regions_put_no_more_on_the_page_than_30(published, browser, tmp_pa
 
 def test_the_artifact_is_the_page_s_chart(report, published):
     settings = load_settings(published.home)
-    svg = ElementTree.fromstring(chart_svg(published.home, settings, "mine"))
+    pictures = start_pictures(published_twin(published.home), settings, ["absent", "mine"])()
+    svg = ElementTree.fromstring(pictures["mine"])
     report.open(dataset="mine", region="Total")
     texts = list(svg.itertext())
     assert "Total of 5 regions: CO₂ emissions" in texts
     assert {"<i>less & less", "estimated"} <= set(texts) & set(report.chart_texts(".emissions"))
-    assert chart_svg(published.home, settings, "absent") is None
+    assert list(pictures) == ["mine"]
