@@ -81,3 +81,13 @@ def softly_within(values: Floats, limit: Floats | float) -> Floats:
 def last_known(values: Floats) -> Ints:
     """The position of each region's last figure, or -1."""
     return np.where(np.isfinite(values), np.arange(values.shape[-1]), -1).max(axis=-1, initial=-1)
+
+
+def first_seen(codes: np.ndarray, size: int) -> tuple[NDArray[np.int32], Ints]:
+    """For codes under `size`: each code's number in the order of first appearance, and where those stand."""
+    # Tables come in runs of equal labels, and only a run's start can be a first.
+    starts = np.flatnonzero(np.r_[len(codes) > 0, codes[1:] != codes[:-1]])
+    first_rows = np.full(size, len(codes))
+    np.minimum.at(first_rows, codes[starts], starts)
+    firsts = np.sort(first_rows[first_rows < len(codes)])
+    return np.searchsorted(firsts, first_rows).astype(np.int32), firsts

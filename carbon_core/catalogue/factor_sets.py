@@ -4,6 +4,7 @@ import tomllib
 from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -58,6 +59,7 @@ def factor_set(name: str, overrides: FactorsByFuel = MappingProxyType({})) -> Fa
     return FactorSet(name, tuple(_fuel(fuel, {"settings": overrides} | sets) for fuel in FUELS))
 
 
+@cache
 def _read(name: str) -> dict[str, Any]:
     return tomllib.loads((FACTOR_FOLDER / f"{name}.toml").read_text(encoding="utf-8"))
 

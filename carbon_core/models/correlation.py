@@ -24,7 +24,7 @@ def correlate(feature: Floats, target: Floats) -> Correlation:
     x, y = feature[known], target[known]
     if len(x) < 3 or np.ptp(x) == 0 or np.ptp(y) == 0:
         return Correlation(0.0, 0.0)
-    return Correlation(float(np.corrcoef(x, y)[0, 1]), float(np.corrcoef(rankdata(x), rankdata(y))[0, 1]))
+    return Correlation(*(float(np.corrcoef(a, b)[0, 1]) for a, b in ((x, y), rankdata([x, y], axis=1))))
 
 
 @dataclass(frozen=True)

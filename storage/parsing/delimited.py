@@ -16,6 +16,7 @@ from storage.parsing import limits
 from storage.parsing.cells import NUMERIC, is_note
 from storage.parsing.options import AmbiguousError
 from storage.parsing.periods import period_of
+from storage.parsing.regular import parse_regular
 from storage.parsing.sheet import HEADER_SEARCH_ROWS, Row, Sheet, as_categories
 
 if TYPE_CHECKING:
@@ -123,36 +124,9 @@ class DelimitedText(Sheet):
         for _ in islice(reader, header + 1):
             pass
         start = sum(len(line.encode()) for line in islice(self._lines(), reader.line_num))
-        rows = self._regular_rows(start, width)
-        if not rows:
-            return None
-        body = io.BytesIO(self._content)
-        body.seek(start)
-        blanks: dict[Any, list[str]] = {column: [""] for column, kind in kinds.items() if kind is float}
-        try:
-            cells = pd.read_csv(
-                body,
-                sep=self.delimiter,
-                names=range(width),
-                usecols=list(kinds),
-                dtype=dict(kinds),
-                keep_default_na=False,
-                na_values=blanks,
-                skipinitialspace=True,
-            )
-        except ValueError:
-            return None
+        cells = parse_regular(self._content, start, delimiter=self.delimiter, width=width, kinds=kinds)
         first = self.start + header + 1
-        return cells[list(kinds)].set_axis(pd.RangeIndex(first, first + rows)) if len(cells) == rows else None
-
-    def _regular_rows(self, start: int, width: int) -> int:
-        """How many rows follow `start`, or 0 if any has another width."""
-        others = bytes(set(range(256)) - set(f'{self.delimiter}"\n'.encode()))
-        skeleton = self._content.translate(None, others)[len(self._content[:start].translate(None, others)) :]
-        skeleton = re.sub(rb'"[^"]*"', b"", skeleton).rstrip(b"\n") + b"\n"
-        row = self.delimiter.encode() * (width - 1) + b"\n"
-        rows = len(skeleton) // len(row)
-        return rows if skeleton == row * rows else 0
+        return None if cells is None else cells.set_axis(pd.RangeIndex(first, first + len(cells)))
 
     def _check_ragged(self, number: int, row: Row, width: int) -> None:
         if "".join(row[width:]).strip() and _has_figures(row):
@@ -183,7 +157,7 @@ class DelimitedText(Sheet):
 
 def _count(content: bytes, byte: bytes) -> int:
     """Several times quicker than `bytes.count` for a byte that is frequent."""
-    codes = np.frombuffer(content, np.uint8)
+    codes = np.frombuffer(content if byte in content else b"", np.uint8)
     chunks = range(0, len(codes), limits.MEGABYTE)
     return sum(int(np.count_nonzero(codes[at : at + limits.MEGABYTE] == ord(byte))) for at in chunks)
 

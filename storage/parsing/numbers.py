@@ -63,7 +63,7 @@ def parse_numbers(document: Document, cells: pd.Series) -> np.ndarray:
         typed = ~stored & (objects != "")
         if typed.any():
             values[typed] = _parse_text(document, objects[typed], cells.index[typed], values[stored])
-    if (huge := np.abs(values) > _LARGEST).any():
+    if (huge := (values > _LARGEST) | (values < -_LARGEST)).any():
         raise document.refusal(cells.index[huge][0], "a number is too large to be a figure")
     return values
 

@@ -217,4 +217,4 @@ def _left_out(sheets: _Sheets, table: Table) -> list[str]:
     return [f"sheet '{table.sheet.name}': {line}" if is_one_of_many else line for line in lines]
 
 
-PUBLISHER = Publisher("own", 3, (OWN_FILES,), read)
+PUBLISHER = Publisher("own", 4, (OWN_FILES,), read)

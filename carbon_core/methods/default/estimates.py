@@ -119,10 +119,10 @@ def estimate_regions(
         mean = before * np.divide(
             np.expm1(found.change), found.change, out=np.ones(len(rows)), where=found.change != 0
         )
-        splits += [
-            keys.assign(driver=name, change_mt=mean * part)[plan.is_estimated[step - 1] & (part != 0)]
-            for name, part in parts.items()
-        ]
+        changes = np.stack(list(parts.values()))
+        driver, row = np.nonzero(plan.is_estimated[step - 1] & (changes != 0))
+        names = pd.Index(list(parts), dtype=str).take(driver)
+        splits.append(keys.iloc[row].assign(driver=names, change_mt=(mean * changes)[driver, row]))
 
     # A year with no evidence, whose change the next year brings, is as unsure as that one.
     widths = np.stack([each.half_widths for each in chosen], axis=1)

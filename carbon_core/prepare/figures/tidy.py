@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from carbon_core.arrays import first_seen
 from carbon_core.catalogue.datasets import BUILT_IN_DATASETS
 from carbon_core.catalogue.regions.lookup import Aliases, is_aggregate, resolve_regions
 from carbon_core.catalogue.units import UnitError, conversion
@@ -92,7 +93,7 @@ def tidy(
             "region": as_region(regions[rows]),
             "year": years[rows].astype(np.int64),
             "indicator": as_indicator(indicators[rows]),
-            "value": values[rows] + 0.0,  # Turns -0.0 into 0.0.
+            "value": values[rows],
             "unit": as_unit(units[rows]),
             "month": month[rows],
             "months": months[rows],
@@ -109,7 +110,7 @@ def tidy(
         frame(impossible).assign(reason=reasons),
         unknown_regions=tuple(name for name in skipped if not is_aggregate(dataset, name)),
         aggregates=tuple(name for name in skipped if is_aggregate(dataset, name)),
-        positions=written.index.to_numpy()[kept],
+        positions=written.index.take(kept).to_numpy(),
     )
 
 
@@ -122,9 +123,15 @@ def period_name(year: int, month: int, months: int) -> str:
 
 def _distinct(cells: pd.Series, *, sort: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """Each cell's number among the distinct ones, and those. Quick for a categorical."""
-    codes, distinct = pd.factorize(cells)
-    numbers, names = pd.factorize(np.asarray(distinct, dtype=object), sort=sort)
-    return numbers.astype(np.int32)[codes], names
+    coded = (
+        cells.array
+        if isinstance(cells.array, pd.Categorical)
+        else pd.Categorical.from_codes(*pd.factorize(cells))
+    )
+    numbers, firsts = first_seen(coded.codes, len(coded.categories))
+    ranks, names = pd.factorize(np.asarray(coded.categories, dtype=object)[coded.codes[firsts]], sort=sort)
+    # A category that is not in use has the number after the last.
+    return np.append(ranks, -1).astype(np.int32)[numbers][coded.codes], names
 
 
 def _in_order(keys: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -170,21 +177,26 @@ def _converted(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The values in stored units, each one's number among those units, and the units."""
     unit_codes, typed_units = _distinct(written["unit"])
-    pairs, distinct = pd.factorize(indicators * len(typed_units) + unit_codes)
-    conversions, names = [], written["indicator"].array
-    # Pairs are numbered in the order of their first rows.
-    for row in np.searchsorted(np.maximum.accumulate(pairs), range(len(distinct))):
+    codes = indicators * len(typed_units) + unit_codes
+    numbers, firsts = first_seen(codes, codes.max(initial=0) + 1)
+    pairs, conversions, names = numbers[codes], [], written["indicator"].array
+    for row in firsts:
         try:
             conversions.append(conversion(names[row], typed_units[unit_codes[row]]))
         except UnitError as error:
             raise RefusedError(f"{place(written.index[row])}: {error}") from error
-    factors = np.array([float(found.factor) for found in conversions])[pairs]
-    if (daily := np.array([found.is_per_day for found in conversions], dtype=bool)[pairs]).any():
-        factors[daily] *= _days(*(each[daily] for each in periods))
-    values = written["value"].to_numpy(dtype=float) * factors
-    for start in range(0, len(values), _CHUNK_ROWS):
-        part, scaled = values[start : start + _CHUNK_ROWS], factors[start : start + _CHUNK_ROWS] != 1
-        part[scaled] = _without_float_noise(part[scaled])
+    values = written["value"].to_numpy(dtype=float) + 0.0  # A copy, in which -0.0 is 0.0.
+    factors = np.array([float(found.factor) for found in conversions])
+    is_daily = np.array([found.is_per_day for found in conversions], dtype=bool)
+    scaled = np.flatnonzero(((factors != 1) | is_daily)[pairs])
+    for start in range(0, len(scaled), _CHUNK_ROWS):
+        rows = scaled[start : start + _CHUNK_ROWS]
+        days = (
+            np.where(is_daily[pairs[rows]], _days(*(each[rows] for each in periods)), 1)
+            if is_daily.any()
+            else 1
+        )
+        values[rows] = _without_float_noise(values[rows] * (factors[pairs[rows]] * days))
     units, unit_names = pd.factorize(np.array([found.unit for found in conversions], dtype=object))
     return values, units.astype(np.int16)[pairs], unit_names
 

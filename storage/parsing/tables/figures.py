@@ -29,7 +29,8 @@ def written_figures(
     Each of `series` is replaced by one with its unit, or with the reason that it is left out.
     """
     down, across = periods(table)
-    positions = table.values.index.repeat(table.values.shape[1])
+    index, width = table.values.index, table.values.shape[1]
+    positions = index.repeat(width) if width > 1 else index
     values = _numbers(document, table, positions, numbers, series)
     largest = np.full(len(series), -1.0)
     np.fmax.at(largest, numbers, np.abs(values))
@@ -45,7 +46,8 @@ def written_figures(
         return np.where(across[source] > 0, across[field], down[field][:, None]).ravel()[cells]
 
     def by_series(texts: list[str]) -> "pd.Categorical[str]":
-        return pd.Categorical(texts).take(numbers)
+        distinct = pd.Categorical(texts)
+        return pd.Categorical.from_codes(distinct.codes[numbers], dtype=distinct.dtype, validate=False)
 
     month, months = spread(1, 1), spread(2, 1)
     title = table.titles.meaning
@@ -79,22 +81,25 @@ def _numbers(
 ) -> np.ndarray:
     """Each cell's number, or NaN outside the series that are used."""
     cells = pd.Series(table.values.to_numpy().ravel(), positions, copy=False)
-    values = np.full(len(cells), np.nan)
     roles = [INDICATORS[each.indicator].role if each.indicator else None for each in series]
     is_used = np.array([role is not None for role in roles])[numbers]
     columns = np.flatnonzero(is_used.reshape(table.values.shape).any(axis=0))
     table.sheet.check_figures(table.layout.header.row, [table.layout.values[at].number for at in columns])
     try:
-        values[is_used] = parse_numbers(document, cells if is_used.all() else cells[is_used])
+        if is_used.all():
+            return parse_numbers(document, cells)
+        used = parse_numbers(document, cells[is_used])
     except RefusedError as error:
         # A fault among population or GDP costs only those.
         is_economy = [role is indicators.Role.ECONOMY for role in roles]
         is_used &= ~np.array(is_economy)[numbers]
         if not (any(is_economy) and is_used.any()):
             raise
-        values[is_used] = parse_numbers(document, cells[is_used])
+        used = parse_numbers(document, cells[is_used])
         for at in np.flatnonzero(is_economy):
             series[at] = replace(series[at], indicator=None, reason=str(error))
+    values = np.full(len(cells), np.nan)
+    values[is_used] = used
     return values
 
 

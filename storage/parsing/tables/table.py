@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from carbon_core.arrays import first_seen
 from carbon_core.catalogue.spellings import key_of
 from carbon_core.catalogue.units import is_unit
 from carbon_core.errors import RefusedError
@@ -74,11 +75,8 @@ class Table:
             if size > _MOST_COMBINATIONS:
                 kinds, distinct = pd.factorize(kinds)
                 size = len(distinct)
-        first_rows = np.full(size, len(kinds), dtype=np.int32)
-        np.minimum.at(first_rows, kinds, np.arange(len(kinds), dtype=np.int32))
-        firsts = np.sort(first_rows[first_rows < len(kinds)])
-        kinds = np.searchsorted(firsts, first_rows).astype(np.int32).take(kinds)
-        return kinds, self.labels[list(columns)].iloc[firsts]
+        numbers, firsts = first_seen(kinds, size)
+        return numbers[kinds], self.labels[list(columns)].iloc[firsts]
 
     def place(self, position: int | None = None) -> str:
         """Of a row, or else of the header."""
@@ -151,7 +149,8 @@ def _holds_figures(table: Table) -> np.ndarray:
     _drop_repeated_headers(table, keep, dated)
     # Words above the first figure or below the last are no figures; between them they are mistakes.
     are_periods_across = any(column.periods for column in layout.values)
-    for rows in (np.flatnonzero(keep), np.flatnonzero(keep)[::-1]):
+    kept = np.flatnonzero(keep)
+    for rows in (kept, kept[::-1]):
         for row in rows:
             if dated[row] or any(_has_number(text_of(cell), are_periods_across) for cell in values[row]):
                 break

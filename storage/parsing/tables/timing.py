@@ -87,9 +87,9 @@ def _add_column(table: Table, column: int, role: Role, down: np.ndarray) -> None
     )
     np.maximum(down[0], years, out=down[0])
     if fields.any():
-        given = fields[:, 0].take(codes) > 0
+        given = (fields[:, 0] > 0)[codes]
         for at in (0, 1):
-            np.copyto(down[at + 1], fields[:, at].take(codes), where=given)
+            np.copyto(down[at + 1], fields[codes, at], where=given)
 
 
 def _period_in(text: str, role: Role) -> Period | None:

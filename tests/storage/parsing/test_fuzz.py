@@ -85,12 +85,15 @@ SECONDS = 5
 @pytest.fixture
 def survives(read):
     def survives(content, **options):
-        started = time.process_time()
+        """The figures, or None for a refusal."""
+        started, rows = time.process_time(), None
         with suppress(RefusedError):
             figures = read(content, **options).figures
             assert figures["value"].between(0, 1e300).all(), content
             assert not figures.duplicated(["region", "indicator", "year", "month", "months"]).any(), content
+            rows = figures.to_numpy().tolist()
         assert time.process_time() - started < SECONDS
+        return rows
 
     return survives
 
@@ -113,14 +116,17 @@ def mutated(chance, table):
     return "".join(",".join(f'"{cell}"' if "," in cell else cell for cell in row) + "\n" for row in rows)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_tables_with_cells_out_of_place(survives, monkeypatch, seed):
-    monkeypatch.setattr(delimited, "QUICK_FROM_BYTES", 10**6 * (seed % 2))
-    chance = random.Random(seed)
-    for table in list(SHAPES.values()) * 3:
-        survives(
-            mutated(chance, table), dataset=chance.choice(["mine", "mine", "world"]), **chance.choice(OPTIONS)
-        )
+def test_tables_with_cells_out_of_place_fare_alike_in_the_parsers_of_small_and_large_files(
+    survives, monkeypatch
+):
+    chance = random.Random(0)
+    for table in list(SHAPES.values()) * 4:
+        content, outcomes = mutated(chance, table), []
+        options = {"dataset": chance.choice(["mine", "mine", "world"]), **chance.choice(OPTIONS)}
+        for size in (10**6, 0):
+            monkeypatch.setattr(delimited, "QUICK_FROM_BYTES", size)
+            outcomes.append(survives(content, **options))
+        assert outcomes[0] == outcomes[1], content
 
 
 def test_files_with_damaged_bytes(survives, workbook, tmp_path):

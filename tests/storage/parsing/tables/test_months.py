@@ -143,9 +143,13 @@ def test_the_panels_load_whole(read, real_data, name):
         "\n,,,,,",
         " B , 2020,3,co2,2 ,Mt",
         "NA,2020,,co2,2,Mt",
+        '"B\nC",2020,3,co2,2,Mt',
+        "B,2020,3,co2,2,Mt\r\n",
     ],
 )
-def test_the_parser_of_large_files_agrees_with_that_of_small_ones(read, monkeypatch, odd):
+@pytest.mark.parametrize("block_bytes", [1, 30, 1000])
+def test_the_parser_of_large_files_agrees_with_that_of_small_ones(read, monkeypatch, odd, block_bytes):
+    monkeypatch.setattr("storage.parsing.regular.BLOCK_BYTES", block_bytes)
     content = '"A\ntitle"\nregion,year,month,indicator,value,unit\r\n'
     content += f"A,2020,1,co2,0.1,kt\r\n{odd}\r\nA,2020,2,co2,3e2,kt\r\n"
     slow = read(content)
@@ -153,3 +157,14 @@ def test_the_parser_of_large_files_agrees_with_that_of_small_ones(read, monkeypa
     quick = read(content)
     assert quick.figures.equals(slow.figures)
     assert quick.positions.tolist() == slow.positions.tolist()
+
+
+def test_codes_that_look_like_numbers_stay_as_typed_in_a_large_file(read, monkeypatch):
+    monkeypatch.setattr(delimited, "QUICK_FROM_BYTES", 0)
+    figures = read("region,date,co2 (Mt)\n01001,2020.10,5\n01003,2020.01,6\n").figures
+    assert figures[["region", "month"]].to_numpy().tolist() == [["01001", 10], ["01003", 1]]
+
+
+def test_true_is_no_figure_in_a_large_file_either(refusal, monkeypatch):
+    monkeypatch.setattr(delimited, "QUICK_FROM_BYTES", 0)
+    assert "'TRUE' is not a number" in refusal("region,year,co2 (Mt)\nA,2020,TRUE\n")
