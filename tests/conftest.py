@@ -1,11 +1,15 @@
 import gc
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from deployments.prefect_internals import flush_events, flush_logs
 from deployments.service.connection import start_server, wait_until_healthy
+from deployments.service.history import prepare_history
+from flows.output.report.vega import library, prepare_library
 from storage.home import HOME_VARIABLE
 from tests.desk import Desk
 
@@ -23,6 +27,7 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [folder not in item.nodeid.split("/") for folder in SLOW_FOLDERS])
     # All the libraries are loaded by now, and searching them for garbage again and again is time lost.
     gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def pytest_make_parametrize_id(val, argname):
@@ -42,10 +47,42 @@ def real_data():
 
 
 @pytest.fixture(scope="session")
-def prefect_api():
+def made_once(tmp_path_factory, worker_id):
+    """A desk that one worker fills for all. Tests only read or copy it."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own if worker_id == "master" else own.parent
+
+    def made_once(fill):
+        desk, done = Desk(shared / fill.__name__), shared / f"{fill.__name__}.done"
+        with FileLock(done.with_suffix(".lock")):
+            if not done.exists():
+                shutil.rmtree(desk.folder, ignore_errors=True)
+                desk.folder.mkdir()
+                fill(desk)
+                done.touch()
+        return desk
+
+    return made_once
+
+
+@pytest.fixture(scope="session")
+def head_start(made_once):
+    """Gives a new home what takes seconds to make: Prefect's empty history, and the report's copy of Vega."""
+
+    def started(desk):
+        prepare_library(desk.home)
+        prepare_history(desk.home.folder("prefect"))
+        library(desk.home)
+
+    return lambda home: shutil.copytree(made_once(started).home.state, home.state, dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def prefect_api(head_start):
     """One real Prefect server for all tests that do not start their own."""
     from tests.prefect_setup import API_URL, LISTENER, SERVER_HOME
 
+    head_start(SERVER_HOME)
     with start_server(SERVER_HOME, LISTENER, "temporary") as server:
         assert wait_until_healthy(API_URL, lambda: server.poll() is None)
         yield API_URL
@@ -63,22 +100,16 @@ def desk(tmp_path, monkeypatch, prefect_api):
 
 
 @pytest.fixture(scope="session")
-def first_update(tmp_path_factory, prefect_api):
-    desk = Desk(tmp_path_factory.mktemp("first"))
-    desk.configure("")
-    desk.update(desk.panel())
-    return desk
+def first_update(made_once, prefect_api):
+    def updated_once(desk):
+        desk.configure("")
+        desk.writes_files = True
+        desk.update(desk.panel())
+
+    return made_once(updated_once)
 
 
 @pytest.fixture
 def loaded(desk, first_update):
     """The `desk`, as after an update with its panel."""
     desk.copy_home(first_update)
-
-
-@pytest.fixture
-def database_only(monkeypatch):
-    """For tests of what is loaded, which read neither the report nor the exports. Flows then write neither."""
-    monkeypatch.setattr("flows.runtime.lifecycle.write_report", lambda *_: None)
-    monkeypatch.setattr("flows.runtime.lifecycle.has_report", lambda *_: True)
-    monkeypatch.setattr("storage.publishing.export_folder.EXPORTED", ())

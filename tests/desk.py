@@ -12,6 +12,7 @@ from unittest import mock
 import duckdb
 import pytest
 
+from carbon_core.runner import Runner
 from deployments.cli.app import main
 from storage.home import HOME_VARIABLE, Home
 from tests.examples import own_file, panel_file
@@ -22,7 +23,9 @@ class Desk:
         self.folder = folder
         self.home = Home(folder / "home")
         self.shows_in_prefect = False
-        """Whether `run` makes a task of each stage and draws the UI's chart."""
+        """Whether `run` makes a task of each stage, and attaches artifacts."""
+        self.writes_files = False
+        """Whether `run` writes the report and the exports, beside the database."""
 
     def configure(self, settings):
         self.home.root.mkdir(exist_ok=True)
@@ -41,7 +44,14 @@ class Desk:
             patch.setattr("storage.fetching.inbox.SETTLE_SECONDS", 0.05)
             if not self.shows_in_prefect:
                 patch.setattr("flows.runtime.stages.Stages.__call__", _without_a_task)
+                patch.setattr("flows.runtime.task_runner.TaskRunner.train", Runner.train)
                 patch.setattr("flows.runtime.lifecycle.start_pictures", lambda *_: dict)
+                patch.setattr("flows.runtime.lifecycle.attach_artifacts", lambda *_: None)
+            if not self.writes_files:
+                patch.setattr("flows.runtime.lifecycle.prepare_library", lambda *_: None)
+                patch.setattr("flows.runtime.lifecycle.write_report", lambda *_: None)
+                patch.setattr("flows.runtime.lifecycle.has_report", lambda *_: True)
+                patch.setattr("storage.publishing.export_folder.EXPORTED", ())
             self.state = flow(**parameters, return_state=True)
         return self.state.result(raise_on_failure=False)
 
@@ -71,11 +81,12 @@ class Desk:
         return printed
 
     def call(self, *arguments, status=0):
-        """Run a command that needs no Prefect in this process. Return its output and, if it failed, its errors."""
+        """Run a command in this process. Return its output and, if it failed, its errors."""
         out, errors = io.StringIO(), io.StringIO()
         line = ["carbontally", "--home", str(self.home.root), *map(str, arguments)]
         with (
             mock.patch.object(sys, "argv", line),
+            mock.patch.dict(os.environ),
             redirect_stdout(out),
             redirect_stderr(errors),
             pytest.raises(SystemExit) as ended,

@@ -6,6 +6,7 @@ from carbon_core.catalogue.indicators import INDICATORS
 from carbon_core.evaluation.simulation import simulate_panel
 
 COLUMNS = ["region", "year", "indicator", "value", "unit"]
+ODD_NAME = "<b>河北</b> *|"
 
 
 def series(region, indicator, first_year, values, unit=None):

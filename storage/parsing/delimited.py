@@ -100,7 +100,7 @@ class DelimitedText(Sheet):
         return f"{self._prefix}line {reader.line_num + 1}"
 
     def columns(self, header: int, wanted: Sequence[int]) -> pd.DataFrame:
-        cells = self._parse_quickly(header, dict.fromkeys(wanted, object))
+        cells = self.regular_columns(header, dict.fromkeys(wanted, object))
         return super().columns(header, wanted) if cells is None else cells
 
     def labels_and_figures(
@@ -108,14 +108,14 @@ class DelimitedText(Sheet):
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         may_be_plain = self.delimiter != ";" and self._decimal != ","
         for kind in [float, object] if may_be_plain else [object]:
-            cells = self._parse_quickly(
+            cells = self.regular_columns(
                 header, dict.fromkeys(labels, "category") | dict.fromkeys(figures, kind)
             )
             if cells is not None:
                 return as_categories(cells[list(labels)]), cells[list(figures)]
         return super().labels_and_figures(header, labels, figures)
 
-    def _parse_quickly(self, header: int, kinds: Mapping[int, Any]) -> pd.DataFrame | None:
+    def regular_columns(self, header: int, kinds: Mapping[int, Any]) -> pd.DataFrame | None:
         """None unless the file is large, its rows are all as wide as the header, and its cells of these kinds."""
         width = len(self.top[header])
         if len(self._content) < QUICK_FROM_BYTES or max(kinds) >= width:

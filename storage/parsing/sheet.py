@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
 from operator import itemgetter
@@ -77,6 +77,10 @@ class Sheet:
         index = pd.RangeIndex(first, first + len(cells[wanted[0]]))
         arrays = {column: np.array(found, dtype=object) for column, found in cells.items()}
         return pd.DataFrame(arrays, index=index, dtype=object, copy=False)
+
+    def regular_columns(self, header: int, kinds: Mapping[int, Any]) -> pd.DataFrame | None:
+        """These columns in these types, if the sheet has a quick way to them."""
+        return None
 
     def labels_and_figures(
         self, header: int, labels: Sequence[int], figures: Sequence[int]

@@ -28,6 +28,8 @@ def select_rows(sheet: Sheet, header: int, columns: Sequence[str], wanted: Colle
     """These columns, by position, of the rows that have one of `wanted` in the first of them."""
     numbers = sheet.find_columns(header, sheet.top[header], columns)
     first, width = numbers[0], max(numbers) + 1
+    if (regular := sheet.regular_columns(header, dict.fromkeys(numbers, "category"))) is not None:
+        return regular[regular[first].isin(wanted)].astype(object).set_axis(list(columns), axis=1)
     rows = {
         position: row
         for position, row in enumerate(sheet.body(header), sheet.start + header + 1)

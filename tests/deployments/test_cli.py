@@ -11,7 +11,7 @@ from tests.desk import Desk
 def demo(tmp_path_factory, prefect_api):
     desk = Desk(tmp_path_factory.mktemp("demo"))
     desk.configure(f"[service]\nprefect_api_url = '{prefect_api}'")
-    desk.printed = desk.command("demo")
+    desk.printed = desk.call("demo")
     return desk
 
 
@@ -20,7 +20,7 @@ def test_the_demo_says_it_is_simulated_and_finds_its_planted_faults(demo):
     assert str(demo.home.published) in demo.printed
     assert {kind for (kind,) in demo.sql("SELECT kind FROM flags")} >= {"unit_slip", "zeros", "deviation"}
     assert demo.sql("SELECT DISTINCT months FROM estimates WHERE year = 2025 ORDER BY 1") == [(0,), (9,)]
-    assert "Nothing new" in demo.command("demo")
+    assert "Nothing new" in demo.call("demo")
 
 
 def test_listings(demo):

@@ -1,24 +1,19 @@
 """The Prefect server that a command gets when no service runs: a temporary one, or one named in the settings."""
 
 import os
-import shutil
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
 
-import psutil
 import pytest
-import requests
 
 from carbon_core.errors import UserError
 from deployments.service.connection import require_existing_server, wait_until_healthy
 from deployments.service.history import prepare_history
 from flows.settings.service import ServiceSettings
-from storage.lock import writer_lock
 from tests.desk import Desk
-from tests.examples import series
 from tests.loopback import receiver, self_signed
 
 OLDER_HISTORY_UPGRADED = """
@@ -37,36 +32,19 @@ def query(folder, statement):
         return history.execute(statement).fetchall()
 
 
-@pytest.fixture(scope="module")
-def updated(tmp_path_factory):
-    """A home after one update, whose temporary server was asked for its runs without a login."""
-    desk = Desk(tmp_path_factory.mktemp("temporary"))
-    desk.configure("[datasets.mine]\n[service]\nkeep_days = 5")
-    command = desk.command_line("update", desk.file("a.csv", series("A", "co2", 2020, [5, 6])))
-    with writer_lock(desk.home, "a long job", tell=print):
-        update = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
-        desk.told = next(line for line in update.stderr if line.startswith("Waiting"))
-        (server,) = psutil.Process(update.pid).children()
-        (port,) = [each.laddr.port for each in server.net_connections() if each.status == psutil.CONN_LISTEN]
-        desk.answer = requests.post(f"http://127.0.0.1:{port}/api/flow_runs/filter")
-    update.communicate(timeout=120)
-    assert update.returncode == 0
-    return desk
-
-
 @pytest.fixture
-def copy(updated, tmp_path):
+def copy(updated_by_command, tmp_path):
     desk = Desk(tmp_path)
-    shutil.copytree(updated.home.root, desk.home.root, symlinks=True)
+    desk.copy_home(updated_by_command)
     return desk
 
 
-def test_a_temporary_server_asks_for_a_login(updated):
-    assert updated.answer.status_code == 401
+def test_a_temporary_server_asks_for_a_login(updated_by_command):
+    assert (updated_by_command.folder / "answer.txt").read_text() == "401"
 
 
-def test_a_second_writer_waits_and_says_for_whom(updated):
-    assert "Waiting for `a long job`" in updated.told
+def test_a_second_writer_waits_and_says_for_whom(updated_by_command):
+    assert "Waiting for `a long job`" in (updated_by_command.folder / "told.txt").read_text()
 
 
 def test_keep_days_holds_without_the_service(copy):
@@ -92,7 +70,7 @@ def test_a_damaged_history_is_named_as_the_cause(tmp_path):
         prepare_history(tmp_path)
 
 
-def test_a_history_made_in_memory_equals_one_that_prefect_migrated(updated, tmp_path):
+def test_a_history_made_in_memory_equals_one_that_prefect_migrated(copy, tmp_path):
     environment = os.environ | {"PREFECT_HOME": str(tmp_path)}
     subprocess.run([sys.executable, "-c", OLDER_HISTORY_UPGRADED], env=environment, check=True)
 
@@ -102,7 +80,7 @@ def test_a_history_made_in_memory_equals_one_that_prefect_migrated(updated, tmp_
         parts = {name: sorted(sql.replace(",", " ").split()) for name, sql in definitions}
         return parts, query(folder, "SELECT * FROM alembic_version")
 
-    assert layout(updated.home.folder("prefect")) == layout(tmp_path)
+    assert layout(copy.home.folder("prefect")) == layout(tmp_path)
 
 
 def test_an_existing_server_may_have_a_private_authority(tmp_path, monkeypatch):

@@ -51,6 +51,7 @@ def test_results_on_dask_equal_the_local_ones_even_when_a_worker_dies(desk, clus
         workers[client.scheduler_info()["workers"][busy[0]]["name"]].kill()
 
     desk.configure(f"[service]\ndask_scheduler = '{client.scheduler.address}'")
+    desk.shows_in_prefect = True
     killer = threading.Thread(target=kill_a_busy_worker)
     killer.start()
     desk.update(desk.panel(small_panel(8)), retrain=True)

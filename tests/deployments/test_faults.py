@@ -1,12 +1,11 @@
 """Real processes, killed or starved at the worst moments."""
 
-import resource
 import shutil
-import subprocess
 
 import pytest
 
 from storage.publishing.views import VIEWS
+from tests.deployments.forked import forked
 from tests.deployments.running import UNFINISHED, Prefect
 from tests.desk import Desk
 from tests.examples import series
@@ -30,8 +29,8 @@ def test_killing_an_update_at_any_stage_loses_nothing(desk, on_existing_server, 
     stages = ["ingest", "train", "store", "publish", "report"]
     files = [desk.file(f"{stage}.csv", series(stage, "co2", 2020, [5, 6])) for stage in stages]
     for stage, file in zip(stages, files, strict=True):
-        with subprocess.Popen(desk.command_line("update", file), stderr=subprocess.PIPE, text=True) as update:
-            assert any(line.startswith(stage) for line in update.stderr)
+        with forked(desk, "update", file) as (update, printed):
+            assert any(line.startswith(stage) for line in printed)
             update.kill()
         assert_published_whole(desk)
 
@@ -48,21 +47,20 @@ def test_killing_an_update_at_any_stage_loses_nothing(desk, on_existing_server, 
 def test_a_full_disk_fails_plainly_and_the_next_run_catches_up(desk, on_existing_server):
     file = desk.file("more.csv", series("D", "co2", 2020, [5, 6]))
     for room in (100, 600_000):
-        printed = desk.command(
-            "update",
-            file,
-            status=1,
-            preexec_fn=lambda room=room: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
-        )
+        with forked(desk, "update", file, largest_file=room) as (update, output):
+            printed = output.read()
+        assert update.exitcode == 1
+        assert "Traceback" not in printed
         assert "free space" in printed
         assert desk.value("SELECT count(*) FROM releases") == 1
-        assert "completed" not in desk.command("status")
+        assert "completed" not in desk.call("status")
     desk.update(file)
     assert_published_whole(desk)
     assert desk.value("SELECT count(*) FROM releases") == 2
 
 
 def test_a_backup_restores_elsewhere(desk, loaded):
+    desk.writes_files = True
     desk.update(desk.file("more.csv", series("A", "co2", 2020, [70])))
     desk.call("snapshot", "kept")
     restored = Desk(desk.folder / "elsewhere")

@@ -36,6 +36,7 @@ def stored_data(home):
 
 
 def test_stored_data_is_private_and_what_is_published_is_not(desk):
+    desk.writes_files = True
     desk.update(desk.file("a.csv", series("A", "co2", 2020, [5, 6])))
     desk.poll()
     home = desk.home

@@ -20,9 +20,10 @@ def publisher():
 
 
 @pytest.fixture(scope="module")
-def service(tmp_path_factory, publisher):
+def service(tmp_path_factory, publisher, head_start):
     """A test may leave it running or not."""
     desk = Desk(tmp_path_factory.mktemp("recovery"))
+    head_start(desk.home)
     url = publisher.publish("/mine.csv", desk.file("a.csv", series("A", "co2", 2020, [5, 6])).read_bytes())
     far_off = (datetime.now(UTC) + timedelta(hours=12)).hour
     desk.configure(f"[datasets.mine]\nsources = ['{url}']\n[service]\nschedule = '0 {far_off} * * *'")

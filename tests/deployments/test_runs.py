@@ -64,6 +64,7 @@ def test_the_logs_give_the_largest_revisions_and_count_the_rest(desk, prefect_ap
 
 
 def test_status_shows_a_failed_publish(desk):
+    desk.writes_files = True
     desk.update(desk.file("a.csv", series("A", "co2", 2020, [5, 6])))
     desk.home.report.unlink()
     desk.home.report.mkdir()

@@ -11,8 +11,9 @@ from storage.home import Home
 from tests.desk import Desk
 
 
-def test_a_schedule_that_prefect_rejects_stops_serve_with_its_cause(tmp_path):
+def test_a_schedule_that_prefect_rejects_stops_serve_with_its_cause(tmp_path, head_start):
     desk = Desk(tmp_path)
+    head_start(desk.home)
     desk.configure("[service]\nschedule = '0 6 LW * *'")
     printed = desk.command("serve", "--port", 0, status=1)
     assert "service.schedule" in printed

@@ -16,16 +16,15 @@ from deployments.service.login import password_file
 from tests.browser import chromium
 from tests.deployments.running import FINISHED, Service, all_ended
 from tests.desk import Desk, eventually
-from tests.examples import owid_co2_file, series, small_panel
+from tests.examples import ODD_NAME, owid_co2_file, series
 from tests.storage.publisher import Publisher
-
-ODD_NAME = "<b>河北</b> *|"
 
 
 @pytest.fixture(scope="module")
-def service(tmp_path_factory):
+def service(tmp_path_factory, updated_by_command):
     """Its home has had one update from the command line. Since it started, a publisher has a new release."""
     desk = Desk(tmp_path_factory.mktemp("service"))
+    desk.copy_home(updated_by_command)
     (desk.folder / "storage.py").write_text("raise SystemExit('a stray module in the working directory')")
     service = Service(desk)
     with Publisher() as publisher:
@@ -38,8 +37,6 @@ def service(tmp_path_factory):
         desk.configure(
             f"[datasets.world]\nsources = ['{url}']\n[datasets.mine]\n[service]\nschedule = '* * * * *'"
         )
-        panel = desk.panel(small_panel().replace({"region": {"A": ODD_NAME}}))
-        desk.command("update", "--dataset", "mine", panel)
         try:
             service.start()
             eventually(lambda: publisher.requests)
@@ -54,7 +51,7 @@ def service(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def page(service):
+def logged_in(service):
     """The UI at 1280 px, logged in as the greeting says."""
     expect.set_options(timeout=30_000)
     with chromium() as browser:
@@ -64,6 +61,13 @@ def page(service):
         page.keyboard.press("Enter")
         expect(page.get_by_text("Logout")).to_be_visible()
         yield page
+
+
+@pytest.fixture
+def page(logged_in):
+    yield logged_in
+    # An open page keeps asking the server for news.
+    logged_in.goto("about:blank")
 
 
 @pytest.fixture(scope="module")
@@ -187,7 +191,7 @@ def test_submitting_to_a_busy_server_is_never_refused(service):
 
 def test_commands_work_beside_it(service):
     desk = service.desk
-    assert re.search(rf"Next run: \d{{4}}-.* UTC; Prefect UI: {service.url}", desk.command("status"))
+    assert re.search(rf"Next run: \d{{4}}-.* UTC; Prefect UI: {service.url}", desk.call("status"))
     assert "already running" in desk.command("serve", "--port", 0, status=1)
     desk.command("update", "--dataset", "mine", desk.file("c.csv", series("C", "co2", 2012, [9e5])))
     run = desk.value("SELECT prefect_run FROM runs JOIN releases USING (run) WHERE origin = 'c.csv'")
@@ -205,7 +209,7 @@ def test_another_home_with_the_wrong_password_is_told_so(service, tmp_path):
 def test_the_report_follows_an_acknowledgement(service, dropped):
     desk = service.desk
     flag = desk.value("SELECT min(flag) FROM flags WHERE status = 'open'")
-    desk.command("flags", "acknowledge", flag, "--note", "Asked the office")
+    desk.call("flags", "acknowledge", flag, "--note", "Asked the office")
     eventually(lambda: "Asked the office" in desk.home.report.read_text())
 
 

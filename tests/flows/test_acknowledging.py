@@ -15,6 +15,7 @@ from tests.examples import series
 def flagged(tmp_path_factory, prefect_api):
     desk = Desk(tmp_path_factory.mktemp("flagged"))
     desk.configure("")
+    desk.writes_files = True
     desk.update(desk.file("a.csv", series("A", "co2", 2015, [50, 51, 52, 53_000, 54, 55])))
     return desk
 

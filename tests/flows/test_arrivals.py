@@ -9,8 +9,6 @@ import pytest
 from tests.examples import owid_co2_file, series
 from tests.storage.publisher import Publisher, status, web_page
 
-pytestmark = pytest.mark.usefixtures("database_only")
-
 
 @pytest.fixture
 def publisher():

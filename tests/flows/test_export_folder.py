@@ -14,6 +14,7 @@ NAMES = ["河北", "=1+1", "@x", 'a,"b"']
 
 @pytest.fixture
 def exports(desk):
+    desk.writes_files = True
     slip = series("河北", "co2", 2015, [50, 51, 52, 53_000, 54, 55])
     desk.update(desk.file("=a.csv", slip, *(series(name, "co2", 2015, [9, 8, 7.25]) for name in NAMES[1:])))
     return desk.home.exports

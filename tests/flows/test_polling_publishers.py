@@ -10,7 +10,6 @@ from tests import publishers_files as files
 from tests.storage.publisher import Publisher
 
 YEARLY, MONTHLY = files.made_up_world()
-pytestmark = pytest.mark.usefixtures("database_only")
 
 
 @pytest.fixture

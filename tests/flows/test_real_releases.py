@@ -55,6 +55,7 @@ def test_ceads_and_the_nbs(desk, real_data):
     )
     assert desk.value(flagged) < 30 * 26 / 10
 
+    desk.writes_files = True
     desk.update(real_data / "panels/china_monthly.csv.gz", dataset="china")
     evidence = dict(desk.sql("SELECT region, evidence FROM estimates WHERE year = 2024 AND NOT is_group"))
     assert len(evidence) == 30
@@ -65,6 +66,7 @@ def test_ceads_and_the_nbs(desk, real_data):
         "FROM estimates WHERE region = 'CN-JX' AND year = 2023 AND co2_mt > 235 AND flag IS NOT NULL"
     )
 
+    desk.writes_files = False
     assert "older edition" in desk.update(ceads / "earlier_release", dataset=None, problems=1).problems[0]
 
 

@@ -1,13 +1,10 @@
 from dataclasses import replace
 
 import pandas as pd
-import pytest
 
 from flows.runtime import version
 from storage.sources.registry import PUBLISHERS
 from tests.examples import owid_co2_file
-
-pytestmark = pytest.mark.usefixtures("database_only")
 
 
 def test_a_newer_reader_adds_its_indicators_to_stored_releases_and_revises_nothing(desk, monkeypatch):

@@ -6,8 +6,6 @@ from carbon_core.evaluation.simulation import simulate_months
 from flows.decisions import acknowledge_flags
 from tests.examples import series, small_panel
 
-pytestmark = pytest.mark.usefixtures("database_only")
-
 
 def test_an_estimate_settles_month_by_month_and_until_then_the_summary_says_why_there_is_none(desk):
     panel = small_panel()

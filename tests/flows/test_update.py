@@ -14,7 +14,7 @@ def figure(panel, region, year, indicator="co2"):
 
 
 def test_an_update_publishes_every_view_and_a_second_changes_nothing(desk):
-    desk.shows_in_prefect = True
+    desk.shows_in_prefect = desk.writes_files = True
     desk.update(desk.panel())
     assert {view for view in VIEWS if not desk.sql(f"FROM {view}")} <= {
         "flags",
@@ -41,7 +41,6 @@ def test_an_update_publishes_every_view_and_a_second_changes_nothing(desk):
     assert desk.state.name == "Nothing new"
 
 
-@pytest.mark.usefixtures("database_only")
 def test_results_depend_on_the_figures_and_not_on_how_they_arrived(desk, loaded):
     panel = small_panel()
     early = panel["year"] < 2020
@@ -55,7 +54,6 @@ def test_results_depend_on_the_figures_and_not_on_how_they_arrived(desk, loaded)
     ]
 
 
-@pytest.mark.usefixtures("database_only")
 def test_a_report_replaces_its_estimate_and_the_past_stays_queryable(desk, loaded):
     estimate = desk.value("SELECT co2_mt FROM estimates WHERE region = 'A' AND year = 2023")
     old = desk.value("SELECT co2_mt FROM emissions WHERE region = 'A' AND year = 2022")
@@ -87,7 +85,6 @@ def test_a_refused_file_names_its_cause_and_the_others_load(desk):
     assert desk.sql("SELECT outcome, problems FROM runs") == [("failed", problem)]
 
 
-@pytest.mark.usefixtures("database_only")
 def test_a_rescaled_release_is_held_with_one_flag_then_accepted_then_reverted(desk, loaded):
     panel = small_panel()
     before = desk.sql(RESULTS, "mine")
@@ -106,6 +103,7 @@ def test_a_rescaled_release_is_held_with_one_flag_then_accepted_then_reverted(de
 
 
 def test_reverting_the_only_release_leaves_its_history_and_no_results(desk, loaded):
+    desk.writes_files = True
     assert not desk.run(revert_release, release=1).problems
     assert not any(
         desk.sql(f"FROM {view}") for view in ("observations", "emissions", "estimates", "accounts")
@@ -114,7 +112,6 @@ def test_reverting_the_only_release_leaves_its_history_and_no_results(desk, load
     assert "reverted earlier" in desk.update(desk.panel(), problems=1).problems[0]
 
 
-@pytest.mark.usefixtures("database_only")
 def test_a_slip_is_no_base_and_its_flag_follows_the_analyst_and_the_data(desk):
     panel = small_panel()
     right = panel.loc[figure(panel, "A", 2022), "value"].item()
@@ -179,7 +176,6 @@ def test_corrections_exclude_keep_and_override(desk):
     assert not desk.sql("FROM flags WHERE region = 'B' AND indicator = 'co2' AND last_year = 2022")
 
 
-@pytest.mark.usefixtures("database_only")
 def test_an_unknown_name_is_listed_and_loads_once_it_has_an_alias(desk):
     rows = series("Namibia", "co2", 2018, [4, 4, 4]) + series("Gaul", "co2", 2018, [300, 310, 305])
     assert "Gaul" in "".join(desk.update(desk.file("a.csv", rows), dataset="world").notes)
@@ -192,7 +188,6 @@ def test_an_unknown_name_is_listed_and_loads_once_it_has_an_alias(desk):
     assert desk.value("SELECT unknown_regions FROM releases") == []
 
 
-@pytest.mark.usefixtures("database_only")
 def test_editions_given_together_load_oldest_first(desk):
     newer = owid_co2_file(desk.folder / "a.csv", 2018, FRA=[300, 311, 305, 300])
     older = owid_co2_file(desk.folder / "b.csv", 2018, FRA=[300, 310, 305])
@@ -218,6 +213,7 @@ def test_every_odd_region_gets_an_answer_or_a_reason(desk, method):
     ]
     desk.update(desk.file("odd.csv", *odd))
     desk.update(desk.file("one.csv", odd[0]), dataset="lone")
+    desk.writes_files = True
     desk.update(desk.file("bare.csv", odd[2]), dataset="bare")
     for view, target in [("estimates", "estimate"), ("projections", "projection")]:
         assert not desk.sql(
@@ -241,7 +237,6 @@ def test_an_analyst_who_writes_to_the_copy_blocks_nothing_and_spoils_nothing(des
     assert len(list(desk.home.folder("published").iterdir())) == 2
 
 
-@pytest.mark.usefixtures("database_only")
 def test_one_datasets_failure_leaves_the_others_and_is_retried(desk, monkeypatch):
     def fail_for_first(database, dataset):
         if dataset == "first":

@@ -13,6 +13,7 @@ from tests.golden.case import FOLDER, METHODS, SETTINGS, VIEWS, comparable, figu
 def test_update_and_analyse_both_give_the_pinned_results(desk, method):
     settings = SETTINGS.format(method=method)
     desk.configure(settings)
+    desk.shows_in_prefect = True
     desk.update(desk.panel(figures()), dataset=method)
     analysis = analyse(figures(), dataset=method, **tomllib.loads(settings)["datasets"][method])
     for view in VIEWS:

@@ -19,6 +19,7 @@ def test_an_upgrade_alone_moves_nothing_but_the_model(desk, packed):
     desk.call("snapshot", "before")
     assert (desk.home.snapshots / "before" / "report.html").read_bytes() == report
     assert "did not record their settings" in desk.call("snapshots", "verify", status=1)
+    desk.writes_files = True
     desk.poll(poll=False)
     assert (desk.home.exports / "emissions.csv").exists()
     moves = json.loads(desk.call("compare", "before", "--format", "json"))

@@ -64,7 +64,11 @@ def test_a_fall_that_the_months_or_another_source_confirm_is_real():
     figures = scaled(towns(), "year == 2023", 0.75)
     assert kinds(prepared(figures)) == {"part_year"}
     use = figures.query("indicator != 'co2'")
-    by_month = pd.concat(use.assign(month=month, value=use.value / 13) for month in range(1, 13))
+    # It deepens through the year. One step on the first of January would be a break.
+    by_month = pd.concat(
+        use.assign(month=month, value=use.value / 13 * (1 + (6.5 - month) / 18 * (use.year == 2023)))
+        for month in range(1, 13)
+    )
     assert not unusable(prepared(pd.concat([figures, by_month])), "year")
     assert not unusable(prepared(sourced(own=figures, grid=use.assign(value=use.value * 1.05))), "year")
 

@@ -9,6 +9,7 @@ from tests.flows.audit.story import EARLIER, FIRST, LATER, SECOND
 def told(tmp_path_factory, prefect_api):
     """A home with the snapshots `first` and `second`, between which figures and settings changed."""
     desk = Desk(tmp_path_factory.mktemp("story"))
+    desk.writes_files = True
     for name, settings, figures in [("first", EARLIER, FIRST), ("second", LATER, SECOND)]:
         desk.configure(settings)
         desk.update(desk.panel(figures, f"{name}.csv"))

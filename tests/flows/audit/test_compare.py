@@ -94,6 +94,7 @@ def test_another_model_is_not_taken_for_a_revision(story, monkeypatch):
 
 
 def test_an_alias_counts_as_a_setting_and_a_new_dataset_as_new_data(desk):
+    desk.writes_files = True
     desk.update(desk.file("a.csv", series("A", "co2", 2018, [50, 51]), series("Ay", "co2", 2020, [52, 53])))
     take_snapshot(desk.home, "before")
     desk.configure('[datasets.mine]\naliases = { Ay = "A" }')
@@ -106,6 +107,7 @@ def test_an_alias_counts_as_a_setting_and_a_new_dataset_as_new_data(desk):
 
 
 def test_a_reported_move_between_real_editions_is_the_difference_of_the_files(desk, real_data):
+    desk.writes_files = True
     paths = [real_data / "gcb" / f"GCB{edition}_MtCO2_flat.csv" for edition in ("2024v17", "2025v15")]
     editions = []
     for name, path in zip(("old", "new"), paths, strict=True):

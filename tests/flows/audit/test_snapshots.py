@@ -109,6 +109,7 @@ def test_one_that_fails_leaves_nothing(story, monkeypatch):
 
 def test_its_report_and_results_belong_to_its_database(desk):
     """A run writes its report after it has published, and after a failed run the results lag the figures."""
+    desk.writes_files = True
     desk.update(desk.file("a.csv", series("A", "co2", 2015, [50, 51, 52, 53_000, 54, 55])))
     desk.configure(
         '[datasets.mine]\ncorrections = [{region = "A", year = 2016, action = "override", value = 9e6, reason = "x"}]'

@@ -3,7 +3,6 @@
 import pytest
 
 from carbon_core.evaluation.simulation import demo_releases, demo_running_year
-from storage.home import HOME_VARIABLE
 from tests.browser import chromium
 from tests.desk import Desk
 from tests.examples import owid_co2_file, series, small_panel
@@ -38,6 +37,7 @@ def load_simulated(desk):
     slip = months.query("region == 'Simulated 05' and indicator == 'electricity_consumption' and month == 5")
     months.loc[slip["year"].idxmax(), "value"] *= 1000
     desk.update(desk.panel(first, "first.csv"), dataset="simulated")
+    desk.writes_files = True
     desk.update(desk.panel(second, "second.csv"), desk.panel(months, "months.csv"), dataset="simulated")
 
 
@@ -65,10 +65,8 @@ def load_world(desk):
 def published(tmp_path_factory, prefect_api):
     desk = Desk(tmp_path_factory.mktemp("report"))
     desk.configure(SETTINGS)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv(HOME_VARIABLE, str(desk.home.root))
-        for load in (load_world, load_own_dataset, load_simulated):
-            load(desk)
+    for load in (load_world, load_own_dataset, load_simulated):
+        load(desk)
     return desk
 
 

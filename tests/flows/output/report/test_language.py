@@ -26,6 +26,7 @@ def test_every_word_that_the_scripts_ask_for_is_there():
 
 
 def test_the_setting_alone_rewrites_the_report(desk):
+    desk.writes_files = True
     desk.configure("[datasets.mine]")
     desk.update(desk.file("a.csv", series("A", "co2", 2020, [5, 6])))
     desk.configure("[datasets.mine]\n[report]\nlanguage = 'zh'")
