@@ -21,13 +21,13 @@ def pytest_configure():
     # For the workers and the many commands that tests start: no threads that spin, no module compiled twice.
     os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    gc.set_threshold(50_000)
 
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [folder not in item.nodeid.split("/") for folder in SLOW_FOLDERS])
     # All the libraries are loaded by now, and searching them for garbage again and again is time lost.
     gc.freeze()
-    gc.set_threshold(20_000)
 
 
 def pytest_make_parametrize_id(val, argname):

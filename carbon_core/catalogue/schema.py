@@ -39,37 +39,37 @@ class Table:
 
     def conform(self, frame: "pd.DataFrame") -> "pd.DataFrame":
         """The table's columns of `frame`, in their order and types. The key must be whole and unique."""
+        import pandas as pd
+
         if not len(frame):
             frame = frame.reindex(columns=self.column_names)
         if missing := [name for name in self.column_names if name not in frame]:
             raise SchemaError(f"{self.name} lacks {', '.join(missing)}")
-        frame = frame[self.column_names].reset_index(drop=True)
-        keys = frame[list(self.key)]
-        if self.key and (keys.isna().any(axis=None) or _has_repeats(keys)):
+        frame = frame.reset_index(drop=True)
+        columns = {each.name: _typed(frame[each.name], each) for each in self.columns}
+        if self.key and not _tell_apart([columns[name] for name in self.key]):
             raise SchemaError(f"{self.name} has rows that {', '.join(self.key)} do not tell apart")
-        held = dict(zip(self.column_names, frame.dtypes, strict=True))
-        others = (each for each in self.columns if not _is_typed(held[each.name], each))
-        return frame.assign(**{column.name: _typed(frame[column.name], column) for column in others})
+        return pd.DataFrame(columns, copy=False)
 
 
-def _is_typed(dtype: Any, column: Column) -> bool:
-    return bool(dtype == _DTYPES[column.type] if column.type in _DTYPES else dtype.kind != "f")
-
-
-def _has_repeats(keys: "pd.DataFrame") -> bool:
-    """As `duplicated`, in a quarter of its memory."""
-    codes, distinct = keys.iloc[:, 0].factorize()
-    for _, column in keys.iloc[:, 1:].items():
-        inner, distinct = column.factorize()
+def _tell_apart(keys: list["pd.Series"]) -> bool:
+    """As `duplicated`, in a quarter of its memory. A blank tells nothing apart."""
+    codes: Any = 0
+    for key in keys:
+        inner, distinct = key.array.factorize()
+        if (inner < 0).any():
+            return False
         codes *= len(distinct)
         codes += inner
     codes.sort()
-    return bool((codes[1:] == codes[:-1]).any())
+    return not (codes[1:] == codes[:-1]).any()
 
 
 def _typed(values: "pd.Series", column: Column) -> "pd.Series":
     if column.type not in _DTYPES:
         # Text comes as floats only where it is all blank.
-        return values.astype(object).where(values.notna(), None)
+        return values.astype(object).where(values.notna(), None) if values.dtype.kind == "f" else values
     dtype = _DTYPES[column.type]
+    if values.dtype == dtype:
+        return values
     return values.astype(_NULLABLE.get(dtype, dtype) if values.hasnans else dtype)  # type: ignore[call-overload]

@@ -1,6 +1,7 @@
 """The names of regions and groups, and the columns that every view shares."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,19 +25,21 @@ def regions_table(prepared: Prepared, observed: Sequence[str], geography: Geogra
 
 def named(table: Table, frame: pd.DataFrame, dataset: str, regions: pd.DataFrame) -> pd.DataFrame:
     """The frame as its view has it. Only a home has runs, so `run` is left empty."""
-    frame = frame.assign(
-        dataset=_repeated(dataset, len(frame)), run=pd.Series(pd.NA, frame.index, dtype="Int8")
-    )
+    blank = np.ones(len(frame), dtype=bool)
+    shared: dict[str, Any] = {
+        "dataset": _repeated(dataset, len(frame)),
+        "run": pd.arrays.IntegerArray(blank.astype(np.int32), blank),
+    }
     if "region" in frame:
-        codes, seen = pd.factorize(frame["region"])
-        known = regions.set_index("region").reindex(pd.Index([*seen, None], dtype=object))
-        names = known["region_name"].astype(object).fillna(known.index.to_series())
+        codes, seen = frame["region"].array.factorize()
+        # The last entry serves rows that have no region.
+        typed = np.array([*seen, None], dtype=object)
+        rows = pd.Index(regions["region"]).get_indexer(pd.Index(typed, dtype=object))
+        names = np.where(rows < 0, typed, np.array([*regions["region_name"].tolist(), None])[rows])
         name_codes, distinct = pd.factorize(names)
-        frame["region_name"] = pd.Categorical.from_codes(
-            name_codes[codes], categories=pd.Index(distinct, dtype=str)
-        )
-        frame["is_group"] = known["is_group"].eq(True).to_numpy()[codes]
-    return table.conform(frame)
+        shared["region_name"] = pd.Categorical.from_codes(name_codes[codes], pd.Index(distinct, dtype=str))
+        shared["is_group"] = np.append(regions["is_group"].to_numpy(bool), False)[rows][codes]
+    return table.conform(frame.assign(**shared))
 
 
 def _repeated(text: str, rows: int) -> "pd.Categorical[str]":

@@ -4,10 +4,8 @@ import threading
 from contextlib import ExitStack
 
 import pytest
-from distributed import Client, LocalCluster
 
 from tests.desk import eventually
-from tests.examples import small_panel
 
 RESULTS = "SELECT * EXCLUDE (run) FROM emissions ORDER BY ALL"
 
@@ -15,6 +13,8 @@ RESULTS = "SELECT * EXCLUDE (run) FROM emissions ORDER BY ALL"
 @pytest.fixture
 def cluster(tmp_path):
     """A scheduler, and its workers as processes by their names."""
+    from distributed import Client, LocalCluster
+
     with ExitStack() as stack:
         scheduler = stack.enter_context(
             LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address="127.0.0.1:0")
@@ -39,9 +39,8 @@ def cluster(tmp_path):
         yield client, workers
 
 
-def test_results_on_dask_equal_the_local_ones_even_when_a_worker_dies(desk, cluster):
+def test_results_on_dask_equal_the_local_ones_even_when_a_worker_dies(desk, loaded, cluster):
     client, workers = cluster
-    desk.update(desk.panel(small_panel(8)))
     local = desk.sql(RESULTS)
 
     def kill_a_busy_worker():
@@ -54,7 +53,7 @@ def test_results_on_dask_equal_the_local_ones_even_when_a_worker_dies(desk, clus
     desk.shows_in_prefect = True
     killer = threading.Thread(target=kill_a_busy_worker)
     killer.start()
-    desk.update(desk.panel(small_panel(8)), retrain=True)
+    desk.update(desk.panel(), retrain=True)
     killer.join()
     assert sum(worker.poll() is not None for worker in workers.values()) == 1
     assert desk.value("SELECT max(run) FROM models") == 2

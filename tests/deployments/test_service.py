@@ -140,7 +140,7 @@ def test_the_ui_shows_artifacts_with_users_text_as_text(service, page):
     expect(page.locator("img[src^='data:image/svg']").last).to_be_visible()
 
 
-def test_the_run_form_is_in_plain_words_and_keeps_a_typed_name(service, page):
+def test_the_run_form_is_in_plain_words(service):
     for deployment in map(service.deployment, ("backtest", "update")):
         fields = deployment["parameter_openapi_schema"]["properties"].values()
         descriptions = [deployment["description"], *(field["description"] for field in fields)]
@@ -148,13 +148,18 @@ def test_the_run_form_is_in_plain_words_and_keeps_a_typed_name(service, page):
     with pytest.raises(requests.HTTPError):
         service.submit("backtest", origins=0)
 
-    page.goto(f"{service.url}/v2/deployments/deployment/{deployment['id']}/run")
+
+def submit_by_form(service, page, name):
+    """An update that retrains, under a typed name."""
+    page.goto(f"{service.url}/v2/deployments/deployment/{service.deployment('update')['id']}/run")
     # The descriptions come last, and move the button.
     expect(page.get_by_text("Retrain even if")).to_be_visible()
-    page.get_by_label("Run Name").fill("for the minister")
+    page.get_by_label("Run Name").fill(name)
+    page.get_by_role("switch").first.click()
     page.get_by_role("button", name="Submit").click()
-    (run,) = eventually(lambda: service.runs(name={"any_": ["for the minister"]}))
-    assert service.reaches(run["id"], "COMPLETED")["name"] == "for the minister"
+    (run,) = eventually(lambda: service.runs(name={"any_": [name]}))
+    page.goto("about:blank")
+    return run
 
 
 def test_backtests_do_not_hold_up_updates_and_their_table_fits_the_page(service, page):
@@ -164,8 +169,9 @@ def test_backtests_do_not_hold_up_updates_and_their_table_fits_the_page(service,
     backtest = service.process_of(first)
     backtest.suspend()
     try:
-        retraining = service.submit("update", name="by hand", dataset="mine", retrain=True)
-        assert service.reaches(retraining, "COMPLETED")["name"] == "by hand"
+        retraining = submit_by_form(service, page, "for the minister")
+        assert retraining["parameters"]["retrain"]
+        assert service.reaches(retraining["id"], "COMPLETED")["name"] == "for the minister"
         service.reaches(second, "SCHEDULED")
         service.set_state(second, "CANCELLED")
     finally:
@@ -193,9 +199,11 @@ def test_commands_work_beside_it(service):
     desk = service.desk
     assert re.search(rf"Next run: \d{{4}}-.* UTC; Prefect UI: {service.url}", desk.call("status"))
     assert "already running" in desk.command("serve", "--port", 0, status=1)
-    desk.command("update", "--dataset", "mine", desk.file("c.csv", series("C", "co2", 2012, [9e5])))
-    run = desk.value("SELECT prefect_run FROM runs JOIN releases USING (run) WHERE origin = 'c.csv'")
-    assert service.reaches(run, *FINISHED)["state_name"] == "Completed"
+    loaded = desk.folder / "arrived.csv"
+    desk.call("releases", "original", 1, loaded)
+    assert "Loaded already" in desk.command("update", "--dataset", "mine", loaded)
+    (run,) = [run for run in service.runs("COMPLETED") if run["parameters"].get("paths") == [str(loaded)]]
+    assert run["state_name"] == "Nothing new"
 
 
 def test_another_home_with_the_wrong_password_is_told_so(service, tmp_path):

@@ -56,7 +56,11 @@ def test_ceads_and_the_nbs(desk, real_data):
     assert desk.value(flagged) < 30 * 26 / 10
 
     desk.writes_files = True
-    desk.update(real_data / "panels/china_monthly.csv.gz", dataset="china")
+    months = real_data / "panels/china_monthly.csv.gz"
+    assert (
+        "older edition"
+        in desk.update(months, ceads / "earlier_release", dataset="china", problems=1).problems[0]
+    )
     evidence = dict(desk.sql("SELECT region, evidence FROM estimates WHERE year = 2024 AND NOT is_group"))
     assert len(evidence) == 30
     assert all("thermal_generation Jan-Dec, cement_output Jan-Dec" in each for each in evidence.values())
@@ -65,9 +69,6 @@ def test_ceads_and_the_nbs(desk, real_data):
     assert desk.sql(
         "FROM estimates WHERE region = 'CN-JX' AND year = 2023 AND co2_mt > 235 AND flag IS NOT NULL"
     )
-
-    desk.writes_files = False
-    assert "older edition" in desk.update(ceads / "earlier_release", dataset=None, problems=1).problems[0]
 
 
 def test_two_editions_of_the_global_carbon_budget(desk, real_data):

@@ -4,7 +4,7 @@ import pytest
 
 from flows.decisions import accept_release, acknowledge_flags, revert_release
 from storage.publishing.views import VIEWS
-from tests.examples import owid_co2_file, series, small_panel
+from tests.examples import owid_co2_file, own_file, series, small_panel
 
 RESULTS = "SELECT region, year, co2_mt, lo80_mt, hi95_mt FROM emissions WHERE dataset = ? ORDER BY ALL"
 
@@ -211,10 +211,12 @@ def test_every_odd_region_gets_an_answer_or_a_reason(desk, method):
         series("Ended", "co2", 1960, [5, 6, 7]),
         series("Zero", "co2", 2019, [0, 0, 0, 0]),
     ]
-    desk.update(desk.file("odd.csv", *odd))
-    desk.update(desk.file("one.csv", odd[0]), dataset="lone")
+    for dataset, rows in {"mine": odd, "lone": odd[:1], "bare": odd[2:3]}.items():
+        (desk.home.inbox / dataset).mkdir(parents=True)
+        own_file(desk.home.inbox / dataset / "odd.csv", *rows)
     desk.writes_files = True
-    desk.update(desk.file("bare.csv", odd[2]), dataset="bare")
+    desk.poll()
+    assert desk.value("SELECT count(DISTINCT dataset) FROM observations") == 3
     for view, target in [("estimates", "estimate"), ("projections", "projection")]:
         assert not desk.sql(
             f"SELECT dataset, region FROM observations EXCEPT SELECT dataset, region FROM {view} "

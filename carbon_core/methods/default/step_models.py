@@ -136,7 +136,7 @@ def _skill(
     since = panel.years[last] - parameters.skill_years + 1
     tables = [skill_table(predictions.cases(panel, since=since), ["horizon"]).assign(method=None)]
     for (name, change), weights in zip(by_rule.items(), model.weights, strict=True):
-        if name in SIMPLE_RULES and len(by_rule) > 1:
+        if name in SIMPLE_RULES and len(by_rule) > 1 and len(tables[0]):
             cases = Predictions(change, np.full_like(predictions.half_widths, np.nan)).cases(
                 panel, since=since
             )
