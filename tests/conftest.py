@@ -48,7 +48,7 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def made_once(tmp_path_factory, worker_id):
-    """A desk that one worker fills for all. Tests only read or copy it."""
+    """Gives this worker its copy of a desk that only one of them fills."""
     own = tmp_path_factory.getbasetemp()
     shared = own if worker_id == "master" else own.parent
 
@@ -60,7 +60,7 @@ def made_once(tmp_path_factory, worker_id):
                 desk.folder.mkdir()
                 fill(desk)
                 done.touch()
-        return desk
+        return Desk(shutil.copytree(desk.folder, tmp_path_factory.mktemp("made") / "copy", symlinks=True))
 
     return made_once
 

@@ -201,7 +201,7 @@ def test_commands_work_beside_it(service):
     assert "already running" in desk.command("serve", "--port", 0, status=1)
     loaded = desk.folder / "arrived.csv"
     desk.call("releases", "original", 1, loaded)
-    assert "Loaded already" in desk.command("update", "--dataset", "mine", loaded)
+    assert "is loaded already" in desk.command("update", "--dataset", "mine", loaded)
     (run,) = [run for run in service.runs("COMPLETED") if run["parameters"].get("paths") == [str(loaded)]]
     assert run["state_name"] == "Nothing new"
 
