@@ -21,12 +21,14 @@ from python_calamine import CalamineWorkbook
 
 from benchmarks.speed_inputs import monthly_world_files, save, twice_monthly_editions
 from benchmarks.stopwatch import Cost, cost, quickest, run, seconds
+from carbon_core import analyse
 from carbon_core.evaluation.simulation import simulate_months, simulate_panel
 from deployments.prefect_internals import flush_logs
 from deployments.service.connection import prefect_server
 from flows.runtime.version import code_version
 from flows.settings.file import prepare_home
 from flows.settings.service import ServiceSettings
+from storage import open_home
 from storage.database.connection import open_database
 from storage.home import HOME_VARIABLE, Home
 from storage.ledger import runs
@@ -216,6 +218,44 @@ def commands(bench: Bench) -> Iterator[Row]:
         yield as_long(f"`{name}`, against importing duckdb and pandas", taken, imports, at_most=2)
 
 
+def interfaces(bench: Bench) -> Iterator[Row]:
+    """What has no target, on a small home and a large one."""
+
+    def costs(regions: int) -> dict[str, float]:
+        bench.loaded(regions)
+        figures, home = pd.read_csv(bench.panel(regions)), bench.home(regions)
+
+        def command(*arguments: object) -> float:
+            return seconds(partial(run, *bench.command(regions, *arguments)))
+
+        return {
+            "`analyse` in Python": seconds(partial(analyse, figures)),
+            "`open_home` and its `emissions` as a frame": seconds(lambda: open_home(home.root).emissions),
+            "A region's `observations_as_of` a date, in DuckDB": seconds(
+                partial(
+                    bench.query,
+                    regions,
+                    "FROM observations_as_of(now()) WHERE region IN ('Simulated 01', 'Simulated 0001')",
+                )
+            ),
+            "`sql` of all `observations` to CSV": command(
+                "sql", "FROM observations", "-o", bench.folder / "all.csv"
+            ),
+            "`sql` of all `emissions` to xlsx": command(
+                "sql", "FROM emissions", "-o", bench.folder / "all.xlsx"
+            ),
+            "`snapshot`": command("snapshot", "timed"),
+            "`compare`, with no change": command("compare", "timed"),
+            "`snapshots verify`": command("snapshots", "verify"),
+        }
+
+    analyse(pd.read_csv(bench.panel(3)))  # The first call imports the models.
+    few, many = costs(30), costs(3000)
+    for what in few:
+        taken = f"{many[what]:.3g} s, {few[what]:.3g} s"
+        yield f"{what}: 3,000 regions, against 30", taken, f"{many[what] / few[what]:.3g}× the time", ""
+
+
 def report(bench: Bench) -> Iterator[Row]:
     def choosing(browser: Browser, regions: int) -> float:
         """From the change of address until every chart on screen is drawn."""
@@ -294,7 +334,9 @@ def _megabytes_in(folder: Path) -> float:
 
 
 # Those that start a Prefect server in this process come last.
-PARTS = {part.__name__: part for part in (peers, world, large, readers, commands, report, idle, years)}
+PARTS = {
+    part.__name__: part for part in (peers, world, large, readers, commands, interfaces, report, idle, years)
+}
 
 
 def main() -> None:

@@ -17,6 +17,8 @@ TABLE_ROWS = 1000
 
 def run_query(database: Database, query: str, form: str, output: Path | None) -> None:
     try:
+        if not database.extract_statements(query):
+            raise UserError("The query is empty. Give one, such as `FROM emissions`.")
         if output:
             with replacing(output.resolve()) as draft:
                 export(database, query, form, draft)

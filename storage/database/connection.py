@@ -75,6 +75,10 @@ def quoted(text: object) -> str:
     return str(duckdb.ConstantExpression(str(text)))
 
 
+def quoted_name(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def insert_row(database: Database, table: str, row: Mapping[str, object]) -> None:
     marks = ", ".join("?" * len(row))
     database.execute(f"INSERT INTO {table} ({', '.join(row)}) VALUES ({marks})", list(row.values()))

@@ -10,10 +10,9 @@ from typing import Any
 
 import duckdb
 
-from carbon_core.catalogue.columns import Column
 from storage.database.connection import CONFIG, Database
 from storage.files import draft_folder, flush_to_disk
-from storage.publishing.exports import FORMULA
+from storage.publishing.exports import write_csv
 from storage.publishing.views import VIEWS
 
 EXPORTED = (
@@ -21,8 +20,6 @@ EXPORTED = (
     *("summaries", "peaks", "ceilings", "flags", "observations", "releases"),
 )
 FORMS = ("csv", "parquet")
-# Excel reads a CSV file as UTF-8 only if it starts with this.
-BYTE_ORDER_MARK = "\ufeff"
 # With one thread and short row groups, rows go straight to the file and memory does not grow with them.
 STREAMING: dict[str, Any] = {"threads": 1, "memory_limit": "128MB"}
 ROW_GROUP = 30_720
@@ -50,20 +47,9 @@ def exporting(published: Path, folder: Path, changed: Collection[str]) -> Iterat
 
 
 def _write(database: Database, view: str, folder: Path) -> None:
-    cells = [
-        f'{_cell(column)} AS "{"" if position else BYTE_ORDER_MARK}{column.name}"'
-        for position, column in enumerate(VIEWS[view].table.columns)
-    ]
-    database.sql(f"SELECT {', '.join(cells)} FROM {view}").write_csv(str(folder / f"{view}.csv"), header=True)
-    database.sql(f"FROM {view}").write_parquet(str(folder / f"{view}.parquet"), row_group_size=ROW_GROUP)
-
-
-def _cell(column: Column) -> str:
-    name = f'"{column.name}"'
-    if column.type == "DOUBLE":
-        return f"CASE WHEN isfinite({name}) THEN {name} END"
-    if column.type == "TIMESTAMP":
-        return f"date_trunc('second', {name})"
-    if column.type == "VARCHAR":
-        return f"CASE WHEN regexp_matches({name}, '{FORMULA.pattern}') THEN '''' || {name} ELSE {name} END"
-    return name
+    rows = database.view(view)
+    # Excel takes a time with fractions of a second for text.
+    times = [column.name for column in VIEWS[view].table.columns if column.type == "TIMESTAMP"]
+    whole_seconds = ", ".join(f"date_trunc('second', {name}) AS {name}" for name in times)
+    write_csv(rows.project(f"* REPLACE ({whole_seconds})") if times else rows, folder / f"{view}.csv")
+    rows.write_parquet(str(folder / f"{view}.parquet"), row_group_size=ROW_GROUP)

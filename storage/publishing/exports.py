@@ -1,36 +1,80 @@
 """A query's result as CSV, JSON, Parquet or a workbook, with text kept as text."""
 
-import csv
 import json
 import math
 import re
+import shutil
+import tempfile
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
 
+from duckdb import DuckDBPyRelation, token_type, tokenize
+
 from carbon_core.errors import UserError
-from storage.database.connection import Database
+from storage.database.connection import Database, quoted_name
 
 # Text that a spreadsheet would run as a formula. In a CSV file it gets a leading apostrophe.
-FORMULA = re.compile(r"^ *[=+@\t\r-]")
+FORMULA = r"^ *[=+@\t\r-]"
+# Excel reads a CSV file as UTF-8 only if it starts with this.
+BYTE_ORDER_MARK = "\ufeff"
 
 
 def export(database: Database, query: str, form: str, path: Path) -> None:
     if form == "parquet":
-        database.sql(query).write_parquet(str(path))
+        _rows(database, query).write_parquet(str(path))
+    elif form == "csv":
+        write_csv(_rows(database, query), path)
     elif form == "xlsx":
         _write_workbook(_header_and_rows(database, query), path)
     else:
-        # Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
-        with path.open("w", encoding="utf-8-sig" if form == "csv" else "utf-8", newline="") as file:
+        with path.open("w", encoding="utf-8", newline="") as file:
             stream(database, query, form, file)
 
 
 def stream(database: Database, query: str, form: str, file: TextIO) -> None:
-    write = {"csv": _write_csv, "json": _write_json}[form]
-    write(_header_and_rows(database, query), file)
+    if form == "json":
+        _write_json(_header_and_rows(database, query), file)
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        write_csv(_rows(database, query), path := Path(folder, "rows.csv"), mark="")
+        with path.open(encoding="utf-8", newline="") as written:
+            shutil.copyfileobj(written, file)
+
+
+def write_csv(rows: DuckDBPyRelation, path: Path, mark: str = BYTE_ORDER_MARK) -> None:
+    names = ["'" * bool(re.match(FORMULA, name)) + name for name in rows.columns]
+    names[0] = mark + names[0]
+    cells = [
+        f"{_csv_cell(f'#{number}', kind.id)} AS {quoted_name(name)}"
+        for number, (name, kind) in enumerate(zip(names, rows.types, strict=True), 1)
+    ]
+    rows.project(", ".join(cells)).write_csv(str(path), header=True)
+
+
+def _csv_cell(column: str, kind: str) -> str:
+    if kind in ("double", "float"):
+        return f"CASE WHEN isfinite({column}) THEN {column} END"
+    if kind in ("varchar", "enum", "blob", "union", "variant"):
+        text = f"{column}::VARCHAR"
+        return (
+            f"CASE WHEN regexp_matches({text}, '{FORMULA}') THEN '''' || {text} ELSE nullif({text}, '') END"
+        )
+    return column
+
+
+def _rows(database: Database, query: str) -> DuckDBPyRelation:
+    # DuckDB sets the query inside another, where a closing semicolon with a comment after it is an error.
+    text = query.encode()
+    for start, kind in reversed(tokenize(query)):
+        if kind != token_type.comment and text[start] != ord(";"):
+            break
+        text = text[:start]
+    if (rows := database.sql(text.decode())) is None:
+        raise UserError("This gives no rows to write. Give a query, such as `FROM emissions`.")
+    return rows
 
 
 def _header_and_rows(database: Database, query: str) -> Iterator[list[Any]]:
@@ -44,13 +88,6 @@ def _plain(cell: object) -> object:
     if isinstance(cell, Decimal):
         return float(cell)
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
-
-
-def _write_csv(rows: Iterator[list[Any]], file: TextIO) -> None:
-    def as_text(cell: object) -> object:
-        return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
-
-    csv.writer(file, lineterminator="\n").writerows(map(as_text, row) for row in rows)
 
 
 def _write_json(rows: Iterator[list[Any]], file: TextIO) -> None:

@@ -48,6 +48,7 @@ def test_a_failed_export_keeps_the_earlier_file(demo):
     path = demo.folder / "out.csv"
     demo.call("sql", "SELECT 1 AS one", "-o", path)
     assert "nonsense" in demo.call("sql", "SELECT nonsense", "-o", path, status=1)
+    assert "empty" in demo.call("sql", " ; ", "-o", path, status=1)
     assert path.read_text(encoding="utf-8-sig") == "one\n1\n"
 
 

@@ -1,10 +1,12 @@
 import csv
+import io
 import json
 
 import duckdb
 import openpyxl
 import pytest
 
+from carbon_core.errors import UserError
 from storage.publishing import exports
 
 TEXTS = ["=1+1", "{=1+1}", "<b>", "NA", "河北", "https://example.org", "007", "@x", 'a,"b"\nc']
@@ -39,3 +41,22 @@ def test_csv_disarms_formulas_and_leaves_negative_numbers(export):
 def test_json_and_parquet_are_exact(export):
     assert json.loads(export("json").read_text()) == [{"region": text, "value": -1.5} for text in TEXTS]
     assert duckdb.read_parquet(str(export("parquet"))).df()["region"].tolist() == TEXTS
+
+
+@pytest.mark.parametrize("form", ["csv", "parquet"])
+def test_a_query_may_end_in_a_semicolon_and_a_comment(tmp_path, form):
+    with duckdb.connect() as database:
+        exports.export(
+            database, "SELECT '河北;' AS name; /* all */ ; -- of it", form, tmp_path / f"out.{form}"
+        )
+        assert database.sql(f"FROM '{tmp_path}/out.{form}'").fetchall() == [("河北;",)]
+
+
+def test_a_header_is_text_too_and_a_statement_without_rows_is_refused():
+    with duckdb.connect() as database:
+        exports.stream(
+            database, """SELECT 'nan'::DOUBLE AS "=a", '-b'::ENUM('-b') AS c""", "csv", out := io.StringIO()
+        )
+        assert out.getvalue() == "'=a,c\n,'-b\n"
+        with pytest.raises(UserError, match="no rows"):
+            exports.stream(database, "CREATE TEMP TABLE t (a INT)", "csv", out)
