@@ -235,7 +235,7 @@ def interfaces(bench: Bench) -> Iterator[Row]:
                 partial(
                     bench.query,
                     regions,
-                    "FROM observations_as_of(now()) WHERE region IN ('Simulated 01', 'Simulated 0001')",
+                    f"FROM observations_as_of(now()) WHERE region = '{figures['region'][0]}'",
                 )
             ),
             "`sql` of all `observations` to CSV": command(

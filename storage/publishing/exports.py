@@ -72,9 +72,7 @@ def _rows(database: Database, query: str) -> DuckDBPyRelation:
         if kind != token_type.comment and text[start] != ord(";"):
             break
         text = text[:start]
-    if (rows := database.sql(text.decode())) is None:
-        raise UserError("This gives no rows to write. Give a query, such as `FROM emissions`.")
-    return rows
+    return database.sql(text.decode())
 
 
 def _header_and_rows(database: Database, query: str) -> Iterator[list[Any]]:

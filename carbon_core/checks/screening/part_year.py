@@ -3,14 +3,15 @@
 import math
 
 import numpy as np
+import pandas as pd
 
-from carbon_core.arrays import Bools, Ints, last_known, or_else
+from carbon_core.arrays import Bools, Ints, ahead, last_known, or_else
 from carbon_core.catalogue.indicators import INDICATORS
 from carbon_core.checks.grid import IN_MONEY, SeriesGrid, medians, yearly_steps
 from carbon_core.checks.phrases import Text
 from carbon_core.checks.screening.falls import LEAST_FALL, ROLES, Falls
 from carbon_core.checks.screening.fault import Fault, Screened, beside_its_years
-from carbon_core.checks.stretch import Stretch
+from carbon_core.checks.stretch import STEADY, Stretch
 from carbon_core.prepare.scope import ESTIMATE_YEARS
 
 RECORD_YEARS, TREND_YEARS = 10, 5
@@ -36,6 +37,7 @@ def part_years(screened: Screened) -> list[Fault]:
             # A region whose series all go on had a bad year, not an unfinished one.
             ending = grid.region_code[rows[(months > 0) & (last[rows] == column)]]
             short = (months > 0) & np.isin(grid.region_code[rows], ending) & (grid.values[rows, column] > 0)
+            short &= ~(yearly_steps(grid.values[rows, column - 1 : column + 1])[:, 1] > STEADY)
             held = dict(zip(rows[short].tolist(), months[short].tolist(), strict=True))
             held |= _money_that_fell_too(held, column, grid)
             faults += [_fault(screened, row, column, months) for row, months in held.items()]
@@ -62,12 +64,15 @@ def _months_held(screened: Screened, rows: Ints, roles: Ints, column: int) -> In
     falls = Falls(change, change - expected, spread, region, roles[telling])
 
     is_kept = np.isin(regions, regions[region[fell & grid.kept[rows[telling], column]]])
-    emissions = _emissions_told_elsewhere(grid, rows, column)[regions]
+    # A part year is made up for in the next one, in the series that have it.
+    following = ahead(yearly_steps(grid.values[rows[telling], column : column + 2]), 1)[:, 0]
+    lasting = pd.Series(change + following - 2 * trend).groupby(region).median().to_numpy()
+    real_fall = np.fmin(_emissions_told_elsewhere(grid, rows, column)[regions], lasting)
     held = falls.months_in_file()
-    if is_kept.any() or _confirms(medians(emissions), held.max()) or not held.any():
+    if is_kept.any() or _confirms(medians(real_fall), held.max()) or not held.any():
         deep_fall = math.log(max(1 - scorer.thresholds.part_year_pct / 100, np.finfo(float).tiny))
         held = falls.months_in_regions(deep_fall)
-        held[is_kept | _confirms(emissions, held.max(axis=1))] = 0
+        held[is_kept | _confirms(real_fall, held.max(axis=1))] = 0
     by_region = np.zeros((len(grid.regions), len(ROLES)), dtype=np.int64)
     by_region[regions] = held
     return by_region[grid.region_code[rows], roles]

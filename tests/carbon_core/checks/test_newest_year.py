@@ -3,6 +3,7 @@ import pytest
 
 from benchmarks.panels import read_panel
 from carbon_core import analyse
+from carbon_core.evaluation.simulation import simulate_panel
 from storage.sources.recognition import read_release
 from tests.carbon_core.prepare.tables import correction, prepared, scaled, sourced, steady, towns, unusable
 from tests.examples import frame, series
@@ -71,6 +72,22 @@ def test_a_fall_that_the_months_or_another_source_confirm_is_real():
     )
     assert not unusable(prepared(pd.concat([figures, by_month])), "year")
     assert not unusable(prepared(sourced(own=figures, grid=use.assign(value=use.value * 1.05))), "year")
+
+
+@pytest.mark.parametrize(("years", "kind"), [("year >= 2023", set()), ("year == 2023", {"part_year"})])
+def test_a_fall_that_lasts_into_the_next_year_is_real_though_fuel_use_ends_in_it(years, kind):
+    assert kinds(prepared(scaled(simulate_panel(40, seed=1), years, 11 / 12))) == kind
+
+
+def test_a_figure_that_leaps_up_is_no_part_year():
+    figures = scaled(
+        scaled(towns(2023, 2023), "year == 2023", 0.5),
+        "year == 2023 and region == 'East' and indicator == 'co2'",
+        6,
+    )
+    result = prepared(figures)
+    assert ("East", "co2") not in unusable(result, "region", "indicator")
+    assert ("North", "co2") in unusable(result, "region", "indicator")
 
 
 def test_keeping_one_figure_says_that_the_fall_is_real():

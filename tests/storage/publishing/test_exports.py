@@ -6,7 +6,6 @@ import duckdb
 import openpyxl
 import pytest
 
-from carbon_core.errors import UserError
 from storage.publishing import exports
 
 TEXTS = ["=1+1", "{=1+1}", "<b>", "NA", "河北", "https://example.org", "007", "@x", 'a,"b"\nc']
@@ -52,11 +51,9 @@ def test_a_query_may_end_in_a_semicolon_and_a_comment(tmp_path, form):
         assert database.sql(f"FROM '{tmp_path}/out.{form}'").fetchall() == [("河北;",)]
 
 
-def test_a_header_is_text_too_and_a_statement_without_rows_is_refused():
+def test_a_header_is_text_too():
     with duckdb.connect() as database:
         exports.stream(
             database, """SELECT 'nan'::DOUBLE AS "=a", '-b'::ENUM('-b') AS c""", "csv", out := io.StringIO()
         )
         assert out.getvalue() == "'=a,c\n,'-b\n"
-        with pytest.raises(UserError, match="no rows"):
-            exports.stream(database, "CREATE TEMP TABLE t (a INT)", "csv", out)
