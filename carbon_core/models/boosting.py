@@ -1,11 +1,11 @@
 """The LightGBM regressor, and its tuning by augmentation and AILN-PSO."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 
 from carbon_core.arrays import Floats
 from carbon_core.errors import UserError
@@ -64,7 +64,9 @@ class BoostedTrees(BaseEstimator):
         return np.asarray(self.booster_.predict(X, num_threads=1)) if len(X) else np.empty(0)
 
     def _native(self) -> dict[str, Any]:
-        return _COMMON | {name: value for name, value in self.get_params().items() if name != "n_estimators"}
+        return _COMMON | {
+            each.name: getattr(self, each.name) for each in fields(self) if each.name != "n_estimators"
+        }
 
 
 def tune_boosted_trees(
@@ -92,7 +94,7 @@ def tune_boosted_trees(
     models: dict[tuple[float, ...], BoostedTrees] = {}
 
     def score(settings: Settings) -> float:
-        model = clone(base).set_params(**settings)
+        model = replace(base, **settings)  # type: ignore[arg-type]
         leaf = model.min_data_in_leaf * len(dense) // len(train)
         booster = lightgbm.Booster(model._native() | {"metric": metric, "min_data_in_leaf": leaf}, binned)
         losses = _losses_by_tree(booster.add_valid(binned_held_out, "validation"), model.n_estimators)

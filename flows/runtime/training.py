@@ -1,10 +1,7 @@
 """Where training batches run: in threads, in processes, or on a Dask cluster. The outcome is the same."""
 
-import multiprocessing
 import os
-import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from typing import Any
@@ -13,6 +10,7 @@ from prefect.task_runners import TaskRunner, ThreadPoolTaskRunner
 
 from carbon_core.errors import UserError
 from flows.runtime.stages import Stages
+from flows.runtime.workers import on_every_core
 
 # A few batches are done before new processes could import LightGBM.
 MOST_BATCHES_IN_THREADS = 4
@@ -27,10 +25,8 @@ def train(
             runner = _dask_runner(dask_scheduler, stack)
         else:
             if len(batches) > MOST_BATCHES_IN_THREADS and cores > 1:
-                # LightGBM hangs in a forked child.
-                pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _end_with_parent)
-                stack.enter_context(pool)
-                batches = {name: partial(_run_in, pool, work) for name, work in batches.items()}
+                run = stack.enter_context(on_every_core(cores))
+                batches = {name: partial(run, work) for name, work in batches.items()}
             runner = stack.enter_context(ThreadPoolTaskRunner(max_workers=cores))
         futures = {
             name: runner.submit(stages.task("train", f"{dataset}: {name}", work), {})
@@ -50,18 +46,3 @@ def _dask_runner(address: str, stack: ExitStack) -> TaskRunner[Any]:
     except OSError as error:
         raise UserError(f"service.dask_scheduler: no scheduler with a worker answers ({error})") from None
     return runner
-
-
-def _run_in(pool: ProcessPoolExecutor, work: Callable[[], Any]) -> Any:
-    return pool.submit(work).result()
-
-
-def _end_with_parent() -> None:
-    """Otherwise a worker would wait for work for ever after its parent is killed."""
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

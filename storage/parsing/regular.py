@@ -11,7 +11,7 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import union_categoricals
 
-BLOCK_BYTES = 2_000_000
+BLOCK_BYTES = 4_000_000
 THREADS = 2
 
 

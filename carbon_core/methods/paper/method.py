@@ -23,7 +23,8 @@ from carbon_core.prepare.panel import Panel
 from carbon_core.prepare.scope import ESTIMATE_YEARS, PROJECTION_YEARS, recent, starting_points
 from carbon_core.settings.outlook import Scenario
 
-REGIONS_PER_BATCH = 8
+BATCHES, FEWEST_IN_A_BATCH, MOST_IN_A_BATCH = 10, 2, 8
+"""Enough batches that the cores end together, and few enough to read in the UI."""
 # By horizon: an estimate's errors add up like a random walk; a projection's, with its wrong trend, faster.
 ESTIMATE_WIDENING = np.sqrt(np.arange(1.0, ESTIMATE_YEARS + 1))
 PROJECTION_WIDENING = np.arange(1.0, PROJECTION_YEARS + 1) ** 0.7
@@ -44,9 +45,8 @@ class PaperMethod:
     def fit(self, problem: Problem, train: Trainer) -> "FittedPaper":
         panel = recent(problem.panel)
         histories = [History.of(panel, row) for row in starting_points(panel)[0]]
-        batches = (
-            histories[at : at + REGIONS_PER_BATCH] for at in range(0, len(histories), REGIONS_PER_BATCH)
-        )
+        size = min(max(len(histories) // BATCHES, FEWEST_IN_A_BATCH), MOST_IN_A_BATCH)
+        batches = (histories[at : at + size] for at in range(0, len(histories), size))
         learn = partial(train_regions, seed=problem.seed, budget=self.budget)
         trained = train(
             {f"{batch[0].region} to {batch[-1].region}": partial(learn, batch) for batch in batches}
