@@ -77,11 +77,25 @@ class Breaks:
     def _may_be_real(self, at: int, size: float, figures: int) -> bool:
         if not -LEAP_DOWN < size < LEAP_UP:
             return False
+        if self._is_rainfall(at, size):
+            return True
         if self._periods.year[at] != self._periods.year[at - 1]:
             # The lunar new year moves between January and February.
             return self._periods.month[at + figures - 1] < FEWEST_AFTER
         # A lockdown or a war is a real fall, though a deep one's first month looks like a part of a month.
         return size < 0 and (figures > 1 or size > -INCOMPLETE_STEP)
+
+    def _is_rainfall(self, at: int, size: float) -> bool:
+        """Whether hydro makes most of a step in generation, while electricity use goes on as before."""
+        periods = self._periods
+        generation, hydro, use = (
+            periods.same_period(at, int(periods.beside(periods.row[at], name)))
+            for name in ("electricity_generation", "hydro_generation", "electricity_consumption")
+        )
+        if at != generation or hydro is None or use is None:
+            return False
+        from_hydro = periods.value[hydro] / periods.value[at] * self._step(hydro, self._growth)
+        return bool(from_hydro / size > 1 / 2 > self._step(use, self._growth) / size)
 
     @cached_property
     def _other_measures(self) -> tuple[Floats, Floats]:

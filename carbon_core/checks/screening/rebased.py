@@ -2,15 +2,17 @@
 
 import numpy as np
 
-from carbon_core.arrays import last_known
+from carbon_core.arrays import last_known, or_else
 from carbon_core.catalogue.indicators import ELECTRICITY
-from carbon_core.checks.grid import yearly_steps
+from carbon_core.checks.grid import TOTALS, medians, yearly_steps
 from carbon_core.checks.phrases import Text
 from carbon_core.checks.screening.fault import Fault, Screened, beside_its_years
 from carbon_core.checks.stretch import Stretch
 
 LEAST_STEP = 0.05
 """A break that adds less than this to a year's change, in logs, is within a year's usual error."""
+LEAST_OFF_TREND, TREND_YEARS = 0.7, 5
+"""The share of that step by which the yearly total must leave the trend of so many years."""
 
 REBASED = Text(
     "is {observed}, {comparison}, and shares the break in its months, so no estimate rests on it",
@@ -19,22 +21,28 @@ REBASED = Text(
 
 
 def rebased_years(screened: Screened) -> list[Fault]:
-    grid, months = screened.grid, screened.months
-    base = grid.base_columns()[:, None]
-    is_evidence = (base >= 0) & (np.arange(len(grid.years)) > base)
+    """A total shows it. Its parts vary too much from year to year, and go with it if they took the step too."""
+    grid, base = screened.grid, screened.grid.base_columns()[:, None]
+    is_evidence = (base >= 0) & (np.arange(len(grid.years)) > base) & ~grid.kept
+    is_broken = np.isin(grid.indicator, TOTALS)[:, None] & (np.abs(screened.months.from_breaks) > LEAST_STEP)
     stretches: dict[int, Stretch] = {}
-    for row, column in np.argwhere(is_evidence & (np.abs(months.from_breaks) > LEAST_STEP)).tolist():
-        # The months of a series may be missing where those of its total are not.
-        kin = grid.in_region(row, *ELECTRICITY) if grid.indicator[row] in ELECTRICITY else []
-        without_months = [each for each in kin if np.isnan(months.change[each, column])]
-        for each in [row, *without_months] if _shares_break(row, row, column, screened) else []:
-            if _shares_break(each, row, column, screened) and not grid.kept[each, column]:
-                last = int(last_known(grid.values[each]))
-                stretches.setdefault(each, Stretch(each, column, last, before=column - 1))
+    for total, column in np.argwhere(is_evidence & is_broken).tolist():
+        if _leaves_its_trend(total, column, screened):
+            for row in [total, *grid.in_region(total, *ELECTRICITY)]:
+                if is_evidence[row, column] and _takes_the_step(row, total, column, screened):
+                    last = int(last_known(grid.values[row]))
+                    stretches.setdefault(row, Stretch(row, column, last, before=column - 1))
     return [beside_its_years("leap", stretch, screened, REBASED) for stretch in stretches.values()]
 
 
-def _shares_break(row: int, broken: int, column: int, screened: Screened) -> bool:
-    """Whether the year is nearer to what the months of `broken` show with their break than without it."""
+def _leaves_its_trend(row: int, column: int, screened: Screened) -> bool:
+    steps = yearly_steps(screened.grid.values[row, max(column - TREND_YEARS - 1, 0) : column + 1])
+    surprise = steps[-1] - or_else(medians(steps[:-1]))
+    return bool(surprise / screened.months.from_breaks[row, column] > LEAST_OFF_TREND)
+
+
+def _takes_the_step(row: int, total: int, column: int, screened: Screened) -> bool:
+    """Whether the year is nearer to its months with the break than without. With no months, to the total's."""
     months, step = screened.months, yearly_steps(screened.grid.values[row])[column]
-    return bool((step - months.change[broken, column]) / months.from_breaks[broken, column] > 1 / 2)
+    without = or_else(months.change[row, column], months.change[total, column])
+    return bool((step - without) / months.from_breaks[total, column] > 1 / 2)

@@ -65,6 +65,17 @@ def test_nor_is_it_from_years_that_were_rebased_with_their_months(first_month, f
     assert {*found.flags.query("region == @REGION and year > 2022")["kind"]} == {"break", "leap"}
 
 
+def test_a_wet_year_is_no_break():
+    is_wet = MONTHS.eval("region == @REGION and year == 2024")
+    rain = 0.25 * MONTHS.loc[is_wet & (MONTHS["indicator"] == "electricity_generation"), "value"].to_numpy()
+    months = MONTHS.copy()
+    dams = is_wet & (months["indicator"] == "hydro_generation")
+    months.loc[is_wet & (months["indicator"] == "electricity_generation"), "value"] += rain
+    months.loc[dams, "value"] += rain
+    found = analyse(pd.concat([WHOLE.query("year <= 2023"), months]), method="accounting")
+    assert "break" not in set(found.flags["kind"])
+
+
 def test_a_lasting_fall_within_the_year_is_believed(clean):
     estimate, kinds = outcome("year == 2024 and month > 2", 0.65)
     assert not kinds
