@@ -276,6 +276,8 @@ def report(bench: Bench) -> Iterator[Row]:
     with chromium() as browser:
         many, few = (choosing(browser, regions) for regions in (3000, 30))
     yield as_long("Choosing a region in the report of 3,000, against that of 30", many, few, at_most=2)
+    large, small = (bench.home(regions).report.stat().st_size / 1e6 for regions in (3000, 30))
+    yield "The size of those reports", f"{large:.3g} MB, {small:.3g} MB", "", ""
 
 
 def idle(bench: Bench) -> Iterator[Row]:
