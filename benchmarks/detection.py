@@ -28,12 +28,14 @@ def flagged_regions(known: pd.DataFrame, year: int) -> set[str | None]:
     return set(flags.loc[(flags["indicator"] == "co2") & (flags["last_year"] == year), "region"])
 
 
-def detection(dataset: str, seed: int, case: str = "all of CO2") -> dict[str, float]:
+def detection(
+    dataset: str, seed: int, case: str = "all of CO2", *, every_nth_year: int = 1
+) -> dict[str, float]:
     """In percent: the misreports that are flagged, and the untouched figures that are."""
     random, every, (given, wrong) = np.random.default_rng(seed), figures(dataset), CASES[case]
     every = every[every["indicator"].str.fullmatch(given) & (every["region"] != REMAINDER)]
     regions, outcomes = np.sort(every["region"].unique()), []
-    for year in ESTIMATED_YEARS[dataset]:
+    for year in ESTIMATED_YEARS[dataset][::every_nth_year]:
         chosen = random.choice(regions, len(regions) // 3, replace=False)
         factors = pd.Series(1 + MISREPORT * random.choice([-1, 1], len(chosen)), index=chosen)
         known = every[every["year"] <= year].copy()

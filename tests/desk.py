@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import redirect_stderr, redirect_stdout
+from functools import lru_cache
 from unittest import mock
 
 import duckdb
@@ -25,7 +26,7 @@ class Desk:
         self.shows_in_prefect = False
         """Whether `run` makes a task of each stage, and attaches artifacts."""
         self.writes_files = False
-        """Whether `run` writes the report and the exports, beside the database."""
+        """Whether `run` writes the report and the exports, and checkpoints a small private database."""
 
     def configure(self, settings):
         self.home.root.mkdir(exist_ok=True)
@@ -42,6 +43,7 @@ class Desk:
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv(HOME_VARIABLE, str(self.home.root))
             patch.setattr("storage.fetching.inbox.SETTLE_SECONDS", 0.05)
+            patch.setattr("flows.runtime.stages.release_freed_memory", lambda: None)
             if not self.shows_in_prefect:
                 patch.setattr("flows.runtime.stages.Stages.__call__", _without_a_task)
                 patch.setattr("flows.runtime.task_runner.TaskRunner.train", Runner.train)
@@ -52,6 +54,7 @@ class Desk:
                 patch.setattr("flows.runtime.lifecycle.write_report", lambda *_: None)
                 patch.setattr("flows.runtime.lifecycle.has_report", lambda *_: True)
                 patch.setattr("storage.publishing.export_folder.EXPORTED", ())
+                patch.setattr("storage.database.checkpoint.SMALL_LOG_BYTES", 10**6)
             self.state = flow(**parameters, return_state=True)
         return self.state.result(raise_on_failure=False)
 
@@ -99,12 +102,17 @@ class Desk:
         shutil.copytree(other.home.root, self.home.root, symlinks=True, dirs_exist_ok=True)
 
     def sql(self, query, *parameters):
-        with duckdb.connect(self.home.published.resolve(), read_only=True) as database:
-            return database.execute(query, parameters).fetchall()
+        return _opened(self.home.published.resolve()).execute(query, parameters).fetchall()
 
     def value(self, query, *parameters):
         ((value,),) = self.sql(query, *parameters)
         return value
+
+
+@lru_cache(maxsize=1)
+def _opened(published):
+    """Opening takes longer than most queries, and a published copy never changes."""
+    return duckdb.connect(published, read_only=True)
 
 
 def _without_a_task(stages, stage, subject, work, /, *arguments, **options):

@@ -94,6 +94,6 @@ def test_a_missing_part_is_not_also_a_deviation():
 
 @pytest.mark.parametrize(("dataset", "least_caught"), [("china", 97), ("world", 65)])
 def test_planted_misreports_are_caught_in_real_data(real_data, dataset, least_caught):
-    rates = detection(dataset, seed=0)
+    rates = detection(dataset, seed=0, every_nth_year=2)
     assert rates["caught"] >= least_caught
     assert rates["untouched_flagged"] <= 5

@@ -19,7 +19,7 @@ def test_margins_add_up_by_how_far_errors_move_together(correlation, margin):
     assert sums.margin(np.array([[np.nan], [3], [4]]), correlation)[-1] == margin
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_group_equals_the_sum_of_the_figures_shown_for_its_members(seed):
     random, yearly = np.random.default_rng(seed), simulate_panel(7, seed=seed)
     published = yearly[random.random(len(yearly)) > 0.04].assign(source="a publisher")

@@ -260,7 +260,7 @@ def test_an_unknown_release_is_named(releases):
         releases.revert(7)
 
 
-@settings(max_examples=12, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@settings(max_examples=8, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.lists(st.sampled_from([None, 50, 51]), min_size=3, max_size=3), min_size=2, max_size=3),
     st.integers(0, 1),

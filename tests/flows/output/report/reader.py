@@ -6,18 +6,27 @@ from urllib.parse import urlencode
 ODD_NAMES = ["<b>", "</script><script>window.ran=1</script>", "=1+1", "内蒙古", "Türkiye"]
 REASON = '=cmd|" /C calc"!A0 </script><img src=x onerror=window.ran=1>'
 _DRAWN = "() => ![...document.querySelectorAll('.drawing')].some((plot) => plot.checkVisibility())"
+_FOLLOW = (
+    "(url) => new Promise((done) => { addEventListener('hashchange', () => done()); location.href = url; })"
+)
 
 
 class Reader:
     def __init__(self, page, path):
-        self.page, self.url = page, path.as_uri()
+        self.page, self.path, self.url, self._loaded = page, path, path.as_uri(), None
 
     def __call__(self, selector):
         return self.page.locator(selector)
 
     def open(self, **address):
-        self.page.goto("about:blank")
-        self.page.goto(f"{self.url}#{urlencode(address)}")
+        """As a link does. The page is loaded anew only if it has been rewritten, or is there already."""
+        url, written = f"{self.url}#{urlencode(address)}", self.path.stat().st_mtime_ns
+        if written == self._loaded and url.rstrip("#") != self.page.url.rstrip("#"):
+            self.page.evaluate(_FOLLOW, url)
+        else:
+            self.page.goto("about:blank")
+            self.page.goto(url)
+            self._loaded = written
         self.wait_for_charts()
 
     def wait_for_charts(self):
