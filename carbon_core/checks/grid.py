@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from carbon_core.arrays import Bools, Floats, Ints, last_known
+from carbon_core.arrays import Bools, Floats, Ints, last_known, or_else
 from carbon_core.catalogue.indicators import (
     INDICATORS,
     MONEY,
@@ -37,6 +37,7 @@ SPLITS = tuple(
 )
 """Each total with its parts, once for each way of dividing it."""
 SPLIT_OF = {part: (total, parts) for total, parts in SPLITS for part in parts}
+TREND_YEARS = 5
 _CODES = {name: code for code, name in enumerate(INDICATORS)}
 
 
@@ -153,6 +154,11 @@ def logarithm(values: Floats) -> Floats:
 def yearly_steps(values: Floats) -> Floats:
     """The log change into each year from the one before."""
     return np.diff(logarithm(values), axis=-1, prepend=np.nan)
+
+
+def recent_trend(steps: Floats) -> Floats:
+    """The median of the last few yearly steps, or 0 where none is known."""
+    return or_else(medians(steps[..., -TREND_YEARS:]))
 
 
 def medians(values: Floats) -> Floats:

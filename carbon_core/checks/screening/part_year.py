@@ -7,14 +7,14 @@ import pandas as pd
 
 from carbon_core.arrays import Bools, Ints, ahead, last_known, or_else
 from carbon_core.catalogue.indicators import INDICATORS
-from carbon_core.checks.grid import IN_MONEY, SeriesGrid, medians, yearly_steps
+from carbon_core.checks.grid import IN_MONEY, SeriesGrid, medians, recent_trend, yearly_steps
 from carbon_core.checks.phrases import Text
 from carbon_core.checks.screening.falls import LEAST_FALL, ROLES, Falls
 from carbon_core.checks.screening.fault import Fault, Screened, beside_its_years
 from carbon_core.checks.stretch import STEADY, Stretch
 from carbon_core.prepare.scope import ESTIMATE_YEARS
 
-RECORD_YEARS, TREND_YEARS = 10, 5
+RECORD_YEARS = 10
 LEAST_SPREAD, SPREAD_WITH_NO_RECORD = 0.01, 0.05
 MEDIAN_OF_NORMAL_SIZES = 0.6745
 _ROLE_OF = {name: ROLES.tolist().index(each.role) for name, each in INDICATORS.items() if each.role in ROLES}
@@ -57,7 +57,7 @@ def _months_held(screened: Screened, rows: Ints, roles: Ints, column: int) -> In
 
     scatter = or_else(medians(np.abs(record - medians(record)[:, None]))) / MEDIAN_OF_NORMAL_SIZES
     inexperience = SPREAD_WITH_NO_RECORD / (1 + np.isfinite(record).sum(axis=1))
-    trend = or_else(medians(record[:, -TREND_YEARS:]))
+    trend = recent_trend(record)
     expected = or_else(screened.change_told_elsewhere(column)[rows[telling]], trend)
     regions, region = np.unique(grid.region_code[rows[telling]], return_inverse=True)
     spread = np.hypot(np.maximum(scatter, LEAST_SPREAD), inexperience)

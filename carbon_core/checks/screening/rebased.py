@@ -4,15 +4,15 @@ import numpy as np
 
 from carbon_core.arrays import last_known, or_else
 from carbon_core.catalogue.indicators import ELECTRICITY
-from carbon_core.checks.grid import TOTALS, medians, yearly_steps
+from carbon_core.checks.grid import TOTALS, recent_trend, yearly_steps
 from carbon_core.checks.phrases import Text
 from carbon_core.checks.screening.fault import Fault, Screened, beside_its_years
 from carbon_core.checks.stretch import Stretch
 
 LEAST_STEP = 0.05
 """A break that adds less than this to a year's change, in logs, is within a year's usual error."""
-LEAST_OFF_TREND, TREND_YEARS = 0.7, 5
-"""The share of that step by which the yearly total must leave the trend of so many years."""
+LEAST_OFF_TREND = 0.7
+"""The share of that step by which the yearly total must leave its trend."""
 
 REBASED = Text(
     "is {observed}, {comparison}, and shares the break in its months, so no estimate rests on it",
@@ -36,8 +36,8 @@ def rebased_years(screened: Screened) -> list[Fault]:
 
 
 def _leaves_its_trend(row: int, column: int, screened: Screened) -> bool:
-    steps = yearly_steps(screened.grid.values[row, max(column - TREND_YEARS - 1, 0) : column + 1])
-    surprise = steps[-1] - or_else(medians(steps[:-1]))
+    steps = yearly_steps(screened.grid.values[row, : column + 1])
+    surprise = steps[-1] - recent_trend(steps[:-1])
     return bool(surprise / screened.months.from_breaks[row, column] > LEAST_OFF_TREND)
 
 
