@@ -74,10 +74,10 @@ def test_a_killed_run_is_marked_crashed_and_retried(service, stalled):
     assert service.reaches(stalled, *FINISHED)["state_name"] == "Crashed"
 
 
-def test_a_killed_server_is_restarted_with_its_runner_and_one_update_catches_up(service, stalled):
-    """The supervisor then kills the runner outright, so this is a killed runner's case too."""
+@pytest.mark.parametrize("module", ["runner", "prefect_server"])
+def test_a_killed_child_is_restarted_and_one_update_catches_up(service, stalled, module):
     processes = service.descendants()
-    service.child("deployments.service.prefect_server").kill()
+    service.child(f"deployments.service.{module}").kill()
     eventually(lambda: all_ended(processes), 60)
     assert runs_after(service, stalled) == [{"automatic", "catch-up"}]
     assert service.reaches(stalled, *FINISHED)["state_name"] == "Crashed"
