@@ -66,7 +66,7 @@ def _joined(parts: list[pd.Series]) -> pd.Series:
         return pd.concat(parts, ignore_index=True)
     labels = union_categoricals(parts)
     blank = list(labels.categories).index("")
-    if not (labels.codes == blank).any():  # As `remove_categories`, in a fifth of its time.
+    if not (labels.codes == blank).any():  # Only the first rows had it.
         codes = labels.codes - (labels.codes > blank)
         labels = pd.Categorical.from_codes(codes, labels.categories.delete(blank), validate=False)
     return pd.Series(labels, copy=False)
